@@ -1,0 +1,3 @@
+from loam_tui.cli.main import main
+
+main()

@@ -1,0 +1,147 @@
+"""Where things are: the workspace, git's folders and our own state.
+
+The hook calls this before every command, so it imports nothing but `os`.
+"""
+
+import os
+
+STATE = ".loam"
+SETTINGS_FILE = ".loam.toml"
+_WIKI_MARKERS = {"index.md", "log.md", "schema.md"}
+
+
+def has_wiki_marker(folder: str) -> bool:
+    """Whether a folder holds an index, a log or a schema, in any letter case."""
+    try:
+        return any(name.lower() in _WIKI_MARKERS for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def _upwards(folder: str) -> list[str]:
+    parent = os.path.dirname(folder)
+    return [folder] if parent == folder else [folder, *_upwards(parent)]
+
+
+def find_workspace(start: str) -> str:
+    """The nearest folder at or above `start` with git, our settings or a wiki; else `start`."""
+    start = os.path.realpath(start)
+    home = os.path.realpath(os.path.expanduser("~"))
+    for folder in _upwards(start):
+        if folder == home != start:
+            break  # a dotfiles repository or ~/wiki is not every project's workspace
+        if any(os.path.lexists(os.path.join(folder, name)) for name in (".git", SETTINGS_FILE)):
+            return folder
+        owner = folder
+        if os.path.basename(folder) == "docs":  # docs/wiki belongs to the folder above
+            owner = os.path.dirname(folder)
+        if any(has_wiki_marker(os.path.join(folder, name)) for name in ("wiki", ".wiki")):
+            return owner
+    return start
+
+
+def _pointer(path: str, prefix: str = "") -> str | None:
+    """The folder that one of git's one-line pointer files names."""
+    try:
+        with open(path, "rb") as file:
+            target = os.fsdecode(file.readline(4096)).strip()
+    except OSError:
+        return None
+    return os.path.realpath(os.path.join(os.path.dirname(path), target.removeprefix(prefix).strip()))
+
+
+def repository_top(root: str) -> str | None:
+    """The top of the git work tree that holds `root`."""
+    return next((top for top in _upwards(root) if os.path.exists(os.path.join(top, ".git"))), None)
+
+
+def git_dir(root: str) -> str | None:
+    """This worktree's git folder, which holds its HEAD and index."""
+    if (top := repository_top(root)) is None:
+        return None
+    dot_git = os.path.join(top, ".git")
+    return dot_git if os.path.isdir(dot_git) else _pointer(dot_git, "gitdir:")
+
+
+def git_common_dir(root: str) -> str | None:
+    """The git folder that all worktrees share, which holds the refs and objects."""
+    own = git_dir(root)
+    return own and (_pointer(os.path.join(own, "commondir")) or own)
+
+
+def main_worktree(root: str) -> str:
+    """The same workspace in the repository's main worktree; `root` itself if there is none."""
+    top, common = repository_top(root), git_common_dir(root)
+    if top is None or common is None or os.path.basename(common) != ".git":
+        return root
+    twin = os.path.normpath(os.path.join(os.path.dirname(common), os.path.relpath(root, top)))
+    return twin if os.path.isdir(twin) else root
+
+
+def is_foreign(root: str) -> bool:
+    """Whether `.loam` came from someone else: it is a link or a file, or git tracks it."""
+    state = os.path.join(root, STATE)
+    if not os.path.lexists(state):
+        return False
+    if os.path.islink(state) or not os.path.isdir(state):
+        return True
+    if (own := git_dir(root)) is None:
+        return False
+    # Starting git costs as much as the whole hook, so ask only when the index could hold the name.
+    try:
+        with open(os.path.join(own, "index"), "rb") as file:
+            index = file.read()
+    except OSError:
+        return False
+    shares_prefixes = index[4:8] == b"\0\0\0\4"
+    name = b"loam" if shares_prefixes else b".loam"
+    folded = index.lower()
+    is_split = any(entry.startswith("sharedindex.") for entry in os.listdir(own))
+    return (is_split or name + b"/" in folded or name + b"\0" in folded) and _git_tracks_state(root)
+
+
+def _git_tracks_state(root: str) -> bool:
+    import subprocess
+
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "--", f":(icase){STATE}"]
+    try:
+        return bool(subprocess.run(command, cwd=root, capture_output=True, check=False).stdout)
+    except OSError:
+        return True
+
+
+def state_dir(root: str) -> str:
+    """Where our state lives: `.loam/`, or a folder in git's own when `.loam` is foreign. It may not exist."""
+    if not is_foreign(root):
+        return os.path.join(root, STATE)
+    if (own := git_dir(root)) is None:
+        raise NotADirectoryError(f"{STATE} is not a plain folder; move it out of the way")
+    inner = os.path.relpath(root, repository_top(root))
+    return os.path.normpath(os.path.join(own, "loam-tui", inner, STATE))
+
+
+def make_state_dir(root: str, *inner: str) -> str:
+    """Create the state folder, private and ignored by git, and a folder inside it. Raises OSError."""
+    folder = state_dir(root)
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    if not os.path.lexists(ignore := os.path.join(folder, ".gitignore")):
+        with open(ignore, "w", encoding="utf-8") as file:
+            file.write("*\n")
+    for name in inner:
+        folder = os.path.join(folder, name)
+        if os.path.islink(folder):
+            raise NotADirectoryError(f"{folder} is a symbolic link; remove it")
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    return folder
+
+
+def user_config_file() -> str:
+    """The user's settings file."""
+    base = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return os.path.join(base, "loam-tui", "config.toml")
+
+
+def is_inside(root: str, path: str) -> bool:
+    """Whether `path`, with links followed, is in the workspace and outside git's folder and ours."""
+    inner = os.path.relpath(os.path.realpath(os.path.join(root, path)), root).lower().split(os.sep)
+    return inner[0] != os.pardir and ".git" not in inner and STATE not in inner

@@ -1,0 +1,33 @@
+"""Make untrusted text safe to show."""
+
+_CONTROLS = [*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)]
+_DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_SURROGATES = range(0xD800, 0xE000)  # how Python spells the undecodable bytes of a file name
+_SAFE = dict.fromkeys(_CONTROLS + _DIRECTION_OVERRIDES, "") | dict.fromkeys(_SURROGATES, "\ufffd")
+
+
+def printable(text: str) -> str:
+    """Drop control characters, keeping tabs and line feeds."""
+    return text if text.isprintable() else text.translate(_SAFE)
+
+
+def one_line(text: str, limit: int | None = None) -> str:
+    """Fold text onto one printable line of at most `limit` characters."""
+    line = printable(" ".join(text.split()))
+    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str) -> str:
+    """`1 page`, `3 pages`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def age(seconds: float) -> str:
+    """A length of time in its largest unit: `5 min`, `2 h`, `3 days`."""
+    minutes = max(0, int(seconds // 60))
+    if minutes < 60:
+        return f"{minutes} min"
+    if minutes < 48 * 60:
+        return f"{minutes // 60} h"
+    days = minutes // (24 * 60)
+    return count(days, "day") if days < 90 else count(days // 30, "month")

@@ -1,0 +1,119 @@
+"""What all commands share: `-C`, `--json`, printing, asking, and errors that exit 2."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.places import find_workspace
+from loam_tui.base.text import one_line, printable
+
+if TYPE_CHECKING:
+    from loam_tui.engine.core import Engine
+
+F = TypeVar("F", bound=Callable[..., Any])
+CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+class Failure(click.ClickException):
+    """Exit 2: could not do it."""
+
+    exit_code = 2
+
+
+class Command(click.Command):
+    """A command that reports our errors, and the system's, in one line."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (LoamError, OSError) as error:
+            raise Failure(printable(str(error))) from error
+
+
+def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
+    if value:
+        ctx.meta[f"loam.{param.name}"] = value
+
+
+directory_option = click.option(
+    "-C",
+    "directory",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False),
+    expose_value=False,
+    callback=_remember,
+    help="Work as if started in DIR.",
+)
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_remember, help="Print one JSON object."
+)
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+
+
+def examples(*lines: str) -> str:
+    """The end of a command's help."""
+    return "\b\nExamples:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def command(*shown: str, name: str | None = None) -> Callable[[Callable[..., Any]], click.Command]:
+    """Make a command that takes `-C` and `--json`, and whose help ends with these examples."""
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        made = click.command(name, cls=Command, epilog=examples(*shown), context_settings=CONTEXT)(function)
+        return directory_option(json_option(made))
+
+    return decorate
+
+
+def start_dir() -> str:
+    """The folder that the user is in, or named with `-C`."""
+    return os.path.realpath(click.get_current_context().meta.get("loam.directory") or os.getcwd())
+
+
+def workspace_root() -> str:
+    return find_workspace(start_dir())
+
+
+def open_engine() -> "Engine":
+    """The engine for this workspace, after warning of any setting that is not used."""
+    from loam_tui.engine.core import Engine
+
+    engine = Engine(workspace_root())
+    for source, problem in engine.settings.problems:
+        warn(f"{source}: {problem}")
+    for notice in engine.notices:
+        warn(notice)
+    return engine
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta.get("loam.json"))
+
+
+def emit(data: Mapping[str, Any], text: str) -> None:
+    """Print a result: `data` under `--json`, else `text`."""
+    if wants_json():
+        click.echo(json.dumps({"schema": 1, **data}))
+    elif text:
+        click.echo(printable(text))
+
+
+def warn(message: str) -> None:
+    click.echo(f"warning: {one_line(message)}", err=True)
+
+
+def ask_first(question: str, yes: bool) -> None:
+    """Return only if the user agrees, here or with `--yes`."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise LoamError(f"{question} There is no terminal to ask at: add --yes.")
+    if not click.confirm(printable(question), err=True):
+        raise LoamError("Nothing was changed.")

@@ -1,0 +1,1 @@
+"""Code pages: one wiki page for each source file."""

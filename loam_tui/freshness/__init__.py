@@ -1,0 +1,1 @@
+"""Git history, baselines and the triggers F1-F4."""

@@ -1,0 +1,1 @@
+"""The hook's entry point, and an adapter and installer for each agent."""

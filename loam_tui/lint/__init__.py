@@ -1,0 +1,1 @@
+"""Lint rules as plain functions, and their fixes."""

@@ -1,0 +1,1 @@
+"""The admission rubric, the routing matrix and the skill router."""

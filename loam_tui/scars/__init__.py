@@ -1,0 +1,1 @@
+"""Remembered failures, and the reflex that blocks a repeat. Light enough for the hook."""
