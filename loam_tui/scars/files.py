@@ -1,0 +1,124 @@
+"""The small files beside the scar database. Most hook calls need only these, so they import little.
+
+scars/scars.db      the scars
+scars/live/names    the programs that a scar could block; rewritten whenever a scar changes
+scars/live/faults   the hook's recent faults
+scars/sessions/     what each agent has run and been told
+scars/running/      a mark for each command that started while an identical retry was being held
+"""
+
+import os
+import stat
+import time
+
+from loam_tui.base import places
+
+FORMAT = 1
+NAMES, FAULTS = "live/names", "live/faults"
+ARMED = "<armed>"  # among the names while an identical retry would be denied
+FAULTS_KEPT = 20
+FAULT_LIFE = 24 * 3600
+MAX_BYTES = 16_000_000
+_HEADER = f"loam-tui scars {FORMAT}"
+
+
+class ScarFiles:
+    """The scar folder of a workspace, which its worktrees share."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.home = places.main_worktree(root)
+        self.state = places.state_dir(self.home)
+        self.folder = os.path.join(self.state, "scars")
+
+    def path(self, name: str) -> str:
+        """Where a file is. Raises OSError if a link would lead elsewhere."""
+        path = self.state
+        for part in ("scars", *name.split("/")):
+            path = os.path.join(path, part)
+            if os.path.islink(path):
+                raise OSError(f"{path} is a symbolic link; remove it")
+        return path
+
+    def prepare(self, name: str) -> str:
+        """Where a file is, once its private folder exists."""
+        path = self.path(name)
+        if not os.path.isdir(os.path.dirname(path)) or not os.path.exists(f"{self.state}/.gitignore"):
+            places.make_state_dir(self.home, "scars", *name.split("/")[:-1])
+        return path
+
+    def read(self, name: str) -> str | None:
+        return read_text(self.path(name))
+
+    def write(self, name: str, text: str) -> None:
+        """Replace a file in one step."""
+        path = self.prepare(name)
+        draft = f"{path}.{os.urandom(6).hex()}"
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(text.encode(errors="replace"))
+        os.replace(draft, path)
+
+    def remove(self, name: str) -> None:
+        try:
+            os.unlink(self.path(name))
+        except FileNotFoundError:
+            return
+
+    def times(self, folder: str) -> dict[str, float]:
+        """When each file in a folder was written."""
+        found = {}
+        path = self.path(folder)
+        for name in os.listdir(path) if os.path.isdir(path) else ():
+            try:
+                found[f"{folder}/{name}"] = os.lstat(os.path.join(path, name)).st_mtime
+            except FileNotFoundError:
+                continue
+        return found
+
+    def has_database(self) -> bool:
+        return os.path.exists(self.path("scars.db"))
+
+    def names(self) -> list[str] | None:
+        """The programs that a scar could block, or None if only the database can say."""
+        lines = (self.read(NAMES) or "").split("\n")
+        if lines[0] == _HEADER:
+            return lines[1:]
+        return None if self.has_database() else []
+
+    def write_names(self, names: list[str]) -> None:
+        self.write(NAMES, "\n".join([_HEADER, *names]))
+
+    def faults(self) -> list[tuple[int, str]]:
+        """The faults of the last day, oldest first, each with its time."""
+        rows = (line.partition(" ") for line in (self.read(FAULTS) or "").splitlines())
+        dated = ((int(when), text) for when, _, text in rows if when.isdecimal() and len(when) < 12)
+        return [(when, text) for when, text in dated if time.time() - when < FAULT_LIFE]
+
+    def add_fault(self, text: str) -> None:
+        """Remember a fault. `text` is one masked line."""
+        rows = [*(row for row in self.faults() if row[1] != text), (int(time.time()), text)]
+        self.write(FAULTS, "".join(f"{when} {line}\n" for when, line in rows[-FAULTS_KEPT:]))
+
+
+def read_text(path: str) -> str | None:
+    """A plain file's text; None if it is missing, or is a link, a pipe or huge."""
+    try:
+        status = os.lstat(path)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
+            return None
+        with open(path, "rb") as file:
+            return file.read().decode(errors="replace")
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def short_name(text: str) -> str:
+    """A file name for any text, without the cost of importing hashlib."""
+    return f"{int.from_bytes(text.encode(errors='replace')) % (2**89 - 2**44 - 21):x}"
+
+
+def may_use_redis() -> bool:
+    """False when scars are surely local, which is quicker to tell than reading the settings."""
+    if os.environ.get("LOAM_SCARS_STORAGE") or os.environ.get("LOAM_SCARS_REDIS_URL"):
+        return os.environ.get("LOAM_SCARS_STORAGE") != "local"
+    return "redis" in (read_text(os.path.realpath(places.user_config_file())) or "").lower()
