@@ -1,55 +1,210 @@
-"""The scars of a workspace, as people and agents use them."""
+"""The scars of a workspace, as people use them."""
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from loam_tui.base.errors import LoamError
-from loam_tui.scars.files import ScarFiles
-from loam_tui.scars.model import ACTIVE, BLOCKING, CLEARED, NOTE, Scar, scar_id
-from loam_tui.scars.store import Store
+from loam_tui.base.settings import Settings, load_settings
+from loam_tui.base.text import age, one_line
+from loam_tui.scars import live
+from loam_tui.scars.files import FAULTS, ScarFiles
+from loam_tui.scars.learning import MAX_ACTION, MAX_ERROR, with_witness
+from loam_tui.scars.masking import clean
+from loam_tui.scars.matching import significant
+from loam_tui.scars.model import ACTIVE, BLOCKING, CLEARED, NOTE, STATES, WATCHING, Scar, scar_id
+from loam_tui.scars.reflex import Line, Reflex, first_unexcused
+from loam_tui.scars.store import Store, Table
 
 
 class ScarBook:
-    """Safe to use from any thread. Reading creates nothing. Every method may raise LoamError."""
+    """Safe to use from any thread. Reading local scars creates nothing. Methods raise LoamError."""
 
-    def __init__(self, root: str) -> None:
-        self._files = ScarFiles(root)
-        self._store = Store(self._files, 10)
-        self.watch_folder = os.path.join(self._files.folder, "live")
+    def __init__(
+        self, root: str, patience: float = 10, files: ScarFiles | None = None, local: bool = False
+    ) -> None:
+        self._local = local
+        self.root = os.path.realpath(root)
+        self._patience = patience
+        self._files = files
+
+    @property
+    def files(self) -> ScarFiles:
+        if self._files is None:
+            with _explained():
+                self._files = ScarFiles(self.root)
+        return self._files
+
+    @property
+    def watch_folder(self) -> str:
+        """A file changes here whenever a scar or a fault does. It may not exist yet."""
+        try:
+            return os.path.join(self.files.folder, "live")
+        except LoamError:
+            return os.path.join(self.root, ".loam", "scars", "live")
+
+    @property
+    def settings(self) -> Settings:
+        return load_settings(self.root)
+
+    def reflex(self) -> Reflex:
+        return Reflex(self.files, self.settings.scars_reflex_threshold)
+
+    def sync(self, insist: bool = False) -> str | None:
+        """Exchange scars with Redis, if it is set up. Says why, if that could not be done."""
+        if (settings := self.settings).scars_storage != "redis" or self._local:
+            return None
+        from loam_tui.scars.sharing import Server
+
+        try:
+            return Server(self.files, settings.scars_redis_url).sync(
+                Store(self.files, self._patience), insist
+            )
+        except (LoamError, OSError) as error:
+            return str(error)  # the working copy's own trouble shows when it is next opened
+
+    @contextmanager
+    def reading(self, sync: bool = True) -> Iterator[Table]:
+        if sync:
+            self.sync()
+        with Store(self.files, self._patience).reading() as table:
+            yield table
+
+    @contextmanager
+    def writing(self, sync: bool = True) -> Iterator[Table]:
+        if sync:
+            self.sync()
+        with Store(self.files, self._patience).writing() as table:
+            yield table
+            if table.changed:
+                table.trim(self.settings.scars_max_scars)
+        self.sync()
 
     def active(self) -> list[Scar]:
-        with self._store.reading() as table:
-            return table.in_states(*ACTIVE)
+        """Blocking scars, then watching ones, newest first."""
+        with self.reading() as table:
+            stored = table.in_states(*ACTIVE)
+        with _explained():
+            scars = [scar for scar in map(self.reflex().explain, stored) if scar.state in ACTIVE]
+        return sorted(scars, key=lambda scar: (scar.state != BLOCKING, -scar.failed_at, scar.id))
+
+    def clearable(self) -> list[Scar]:
+        """What clearing all removes: also scars that are only lifted for now, and notes."""
+        with self.reading() as table:
+            return table.in_states(*ACTIVE, NOTE)
+
+    def clear_faults(self) -> None:
+        with _explained():
+            self.files.remove(FAULTS)
+
+    def everything(self) -> list[Scar]:
+        """Every scar and note as stored, oldest first."""
+        with self.reading() as table:
+            return sorted(table.in_states(*STATES), key=lambda scar: (scar.recorded_at, scar.id))
 
     def notes(self) -> list[str]:
-        with self._store.reading() as table:
-            return [scar.error for scar in table.in_states(NOTE)]
+        """Imported lessons that name no command, newest first."""
+        with self.reading(sync=False) as table:
+            notes = sorted(table.in_states(NOTE), key=lambda note: -note.recorded_at)
+        return [one_line(": ".join(filter(None, (note.error, note.alternative)))) for note in notes]
 
     def faults(self) -> list[str]:
-        return [text for _, text in self._files.faults()]
+        """What went wrong in the hook during the last day, newest first."""
+        with _explained():
+            return [f"{age(time.time() - when)} ago: {one_line(text)}" for when, text in self.files.faults()][
+                ::-1
+            ]
 
-    def record(self, context: str, action: str, error: str, alternative: str | None = None) -> Scar:
-        scar = Scar(scar_id(action), action, context, error, BLOCKING, alternative, recorded_at=time.time())
-        with self._store.writing() as table:
-            table.put(scar := scar._replace(by_hand=True))
-        return scar
+    def record(
+        self, context: str, action: str, error: str, alternative: str | None = None, cwd: str | None = None
+    ) -> Scar:
+        """Record a scar by hand. Recording the same command again replaces its scar."""
+        scar = self.by_hand(context, action, error, alternative, cwd)
+        with self.writing() as table:
+            if old := table.get(scar.id):
+                scar = scar._replace(fired=old.fired)
+            table.put(scar)
+        return self.reflex().explain(scar)
+
+    def by_hand(
+        self, context: str, action: str, error: str, alternative: str | None = None, cwd: str | None = None
+    ) -> Scar:
+        """The scar that `record` would store."""
+        from loam_tui.scars.diagnosis import diagnose, prerequisite
+
+        if len(action) > MAX_ACTION:
+            raise LoamError(f"The action is longer than {MAX_ACTION:,} characters. Give the part that fails.")
+        line = Line(clean(action, MAX_ACTION), cwd or self.root)
+        if not (steps := significant(line.steps)):
+            raise LoamError("The action is not a shell command. Give it as typed, and check its quotes.")
+        error, now = clean(error, MAX_ERROR), time.time()
+        found = diagnose(steps, error)
+        cause = found[0] if found else prerequisite(error)
+        return Scar(
+            scar_id("by hand", line.text),
+            line.text,
+            clean(context, MAX_ERROR),
+            error,
+            BLOCKING,
+            clean(alternative or "", MAX_ACTION) or None,
+            recorded_at=now,
+            by_hand=True,
+            folder=os.path.relpath(line.cwd, self.root),
+            facts=tuple((name, clean(value, MAX_ACTION)) for name, value in live.facts()),
+            program=steps[0].program,
+            cause=cause and with_witness(cause, self.root, line.cwd),
+            machine=live.machine(),
+            failed_at=now,
+        )
 
     def check(self, command: str, cwd: str | None = None) -> Scar | None:
-        return next((scar for scar in self.active() if scar.action == command), None)
+        """The scar for which the hook would deny this command. Changes nothing."""
+        reflex, line = self.reflex(), Line(command, os.path.join(self.root, cwd or ""))
+        with self.reading() as table:
+            scar = first_unexcused(reflex.verdict(table, line))
+        return scar and reflex.explain(scar, blocks=True)
+
+    def find(self, wanted: str) -> Scar:
+        """The active scar or note with this id, or the only one whose id starts so."""
+        with self.reading() as table:
+            return _find(table, wanted, (*ACTIVE, NOTE))
 
     def retry(self, wanted: str) -> None:
-        self._change([wanted], BLOCKING, True)
+        """Let one attempt through."""
+        self._change([wanted], ACTIVE, lambda scar: scar._replace(excused=True))
 
     def clear(self, ids: Iterable[str]) -> None:
-        self._change(ids, CLEARED, False)
+        ended = time.time()
+        self._change(ids, STATES, lambda scar: scar._replace(state=CLEARED, ended_at=ended, armed=""))
 
     def restore(self, ids: Iterable[str]) -> None:
-        self._change(ids, BLOCKING, False)
+        """Undo `clear`. A scar that has since come back, or been dropped, is left as it is."""
+        with self.writing() as table:
+            for scar in filter(None, map(table.get, ids)):
+                if scar.state == CLEARED:
+                    state = BLOCKING if scar.by_hand or scar.cause else WATCHING if scar.action else NOTE
+                    table.put(scar._replace(state=state, ended_at=time.time(), excused=False))
 
-    def _change(self, ids: Iterable[str], state: str, excused: bool) -> None:
-        with self._store.writing() as table:
+    def _change(self, ids: Iterable[str], states: tuple[str, ...], change: Callable[[Scar], Scar]) -> None:
+        with self.writing() as table:
             for wanted in ids:
-                if (scar := table.get(wanted)) is None:
-                    raise LoamError(f"There is no scar {wanted}.")
-                table.put(scar._replace(state=state, excused=excused))
+                table.put(change(_find(table, wanted, states)))
+
+
+def _find(table: Table, wanted: str, states: tuple[str, ...]) -> Scar:
+    if (exact := table.get(wanted)) and exact.state in states:
+        return exact
+    found = [scar for scar in table.in_states(*states) if wanted and scar.id.startswith(wanted.lower())]
+    if len(found) == 1:
+        return found[0]
+    problem = "More than one scar starts with" if found else "There is no active scar"
+    raise LoamError(f"{problem} {one_line(wanted, 40)!r}. See the ids with `scar --list-scars`.")
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LoamError(f"Cannot read the scars: {error}") from error

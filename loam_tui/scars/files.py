@@ -54,7 +54,7 @@ class ScarFiles:
         """Replace a file in one step."""
         path = self.prepare(name)
         draft = f"{path}.{os.urandom(6).hex()}"
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with open(draft, "xb", opener=private) as file:
             file.write(text.encode(errors="replace"))
         os.replace(draft, path)
 
@@ -100,6 +100,11 @@ class ScarFiles:
         self.write(FAULTS, "".join(f"{when} {line}\n" for when, line in rows[-FAULTS_KEPT:]))
 
 
+def private(path: str, flags: int) -> int:
+    """An opener for files that only the user may read."""
+    return os.open(path, flags, 0o600)
+
+
 def read_text(path: str) -> str | None:
     """A plain file's text; None if it is missing, or is a link, a pipe or huge."""
     try:
@@ -115,6 +120,10 @@ def read_text(path: str) -> str | None:
 def short_name(text: str) -> str:
     """A file name for any text, without the cost of importing hashlib."""
     return f"{int.from_bytes(text.encode(errors='replace')) % (2**89 - 2**44 - 21):x}"
+
+
+def running_mark(command: str) -> str:
+    return f"running/{short_name(command)}"
 
 
 def may_use_redis() -> bool:

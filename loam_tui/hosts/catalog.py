@@ -1,0 +1,88 @@
+"""The hosts that we support, and how each one's settings name a hook."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from typing import Any
+
+from loam_tui.hosts.adapters import ADAPTERS
+from loam_tui.hosts.events import AFTER, BEFORE
+
+TIMEOUT = 20  # seconds; above the hook's own limits
+
+
+@dataclass(frozen=True)
+class Host:
+    name: str
+    title: str
+    programs: tuple[str, ...]
+    folder: str  # of its settings, in the project and in the home folder
+    file: str
+    to_do: str  # what the user must still do after an install
+    home_variable: str = ""  # moves the folder in the home folder
+    timeout: int = TIMEOUT
+    flat: bool = False  # whether an entry is the hook itself, not a group of hooks
+
+    def user_folder(self) -> str:
+        return os.environ.get(self.home_variable) or os.path.expanduser(f"~/{self.folder}")
+
+    def settings_file(self, root: str, user: bool) -> str:
+        return os.path.join(self.user_folder() if user else os.path.join(root, self.folder), self.file)
+
+    def is_present(self, root: str) -> bool:
+        folders = (self.user_folder(), os.path.join(root, self.folder))
+        return any(map(shutil.which, self.programs)) or any(map(os.path.isdir, folders))
+
+    def entries(self, command: str) -> dict[str, dict[str, Any]]:
+        """Our entry for each event. Every tool is followed, since any of them may change things."""
+        adapter = ADAPTERS[self.name]
+        hook = {"command": command, "timeout": self.timeout}
+        entry = hook if self.flat else {"hooks": [{"type": "command", **hook}]}
+        matchers = {
+            BEFORE: {"matcher": adapter.shell_tools[0]},
+            AFTER: {} if self.flat else {"matcher": ".*"},
+        }
+        return {event: {**matchers.get(kind, {}), **entry} for event, kind in adapter.events}
+
+
+HOSTS = {
+    host.name: host
+    for host in (
+        Host(
+            "claude",
+            "Claude Code",
+            ("claude",),
+            ".claude",
+            "settings.json",
+            "Restart Claude Code at the top of the project, and trust the folder if it asks.",
+            home_variable="CLAUDE_CONFIG_DIR",
+        ),
+        Host(
+            "codex",
+            "Codex",
+            ("codex",),
+            ".codex",
+            "hooks.json",
+            "Start `codex`, trust the project and approve the hooks (/hooks); until then it skips them.",
+            home_variable="CODEX_HOME",
+        ),
+        Host(
+            "gemini",
+            "Gemini CLI",
+            ("gemini",),
+            ".gemini",
+            "settings.json",
+            "Restart Gemini CLI at the top of the project, and trust the folder if it asks.",
+            timeout=TIMEOUT * 1000,
+        ),
+        Host(
+            "cursor",
+            "Cursor",
+            ("cursor", "cursor-agent"),
+            ".cursor",
+            "hooks.json",
+            "Restart Cursor, and trust the workspace if it asks.",
+            flat=True,
+        ),
+    )
+}

@@ -1,0 +1,124 @@
+"""`loam-hook HOST`: reads one event on stdin, and may print one answer.
+
+It never answers "allow" and always exits 0, so any fault of ours lets the agent carry on. It runs before
+every command: the parser, the store and the engine are imported only by the events that need them.
+"""
+
+import json
+import os
+import signal
+import sys
+
+from loam_tui.base.places import find_workspace
+from loam_tui.hosts.adapters import ADAPTERS
+from loam_tui.hosts.events import BEFORE, IGNORE, PROMPT, START, Adapter, Event, Payload
+from loam_tui.scars.files import ARMED, ScarFiles, may_use_redis, running_mark
+
+MAX_PAYLOAD = 16_000_000  # bytes
+SECONDS = 4
+SECONDS_TO_BRIEF = 12
+USAGE = f"""Usage: loam-hook {"|".join(ADAPTERS)}
+
+  Called by a coding agent, with one JSON event on stdin. Set it up with `loam-tui install`.
+
+Examples:
+  loam-hook claude < event.json"""
+
+
+class Call:
+    """One run of the hook."""
+
+    def __init__(self, host: str) -> None:
+        self.host = host
+        self.adapter: Adapter = ADAPTERS[host]
+        self.event: Event | None = None
+        self.cwd = "."
+
+    def run(self) -> None:
+        self.limit(SECONDS)
+        raw = sys.stdin.buffer.read(MAX_PAYLOAD + 1)
+        if len(raw) > MAX_PAYLOAD:
+            raise ValueError(f"the payload is larger than {MAX_PAYLOAD:,} bytes")
+        try:
+            payload = json.loads(raw.decode("utf-8-sig", errors="replace"))
+        except ValueError as error:
+            raise ValueError(f"the payload is not JSON: {error}") from None
+        if not isinstance(payload, dict):
+            raise ValueError("the payload is not a JSON object")
+        if "cursor_version" in payload:  # Cursor also runs the hooks in Claude Code's settings
+            self.adapter = ADAPTERS["cursor"]
+        if os.path.isdir(cwd := self.adapter.cwd(payload)):
+            self.cwd = cwd
+        self.event = event = self.adapter.read(payload)
+        event.cwd = os.path.realpath(event.cwd or ".")
+        if event.kind != IGNORE and os.path.isdir(event.cwd):
+            self.handle(event, ScarFiles(find_workspace(event.cwd)))
+
+    def handle(self, event: Event, files: ScarFiles) -> None:
+        if event.kind == BEFORE and not _has_candidate(files, event.command):
+            return
+        from loam_tui.hosts.reactions import react
+
+        if event.kind == START or (event.kind == PROMPT and self.adapter.may_miss_start):
+            self.limit(SECONDS_TO_BRIEF)
+        if words := react(event, files, self.host, self.adapter):
+            self.answer((self.adapter.deny if event.kind == BEFORE else self.adapter.tell)(event, words))
+
+    def answer(self, answer: Payload | None) -> None:
+        self.limit(0)
+        if answer:
+            sys.stdout.write(json.dumps(answer) + "\n")
+            sys.stdout.flush()
+
+    def limit(self, seconds: float) -> None:
+        if hasattr(signal, "setitimer"):
+            signal.signal(signal.SIGALRM, lambda *_: self.give_up(seconds))
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+
+    def give_up(self, seconds: float) -> None:
+        try:
+            self.fault(f"it gave up after {seconds} s")
+        finally:
+            os._exit(0)
+
+    def fault(self, cause: str) -> None:
+        """Keep a fault for `doctor` and the dashboard. A starting agent still gets a short brief."""
+        try:
+            from loam_tui.base.text import one_line
+            from loam_tui.scars.masking import mask
+
+            files = ScarFiles(find_workspace(self.cwd))
+            where = f"{self.host} {self.event.name}" if self.event else self.host
+            files.add_fault(one_line(mask(f"{where}: {cause}"[:5000]), 400))
+            if self.event and self.event.kind == START:
+                from loam_tui.hosts.briefing import short_brief
+
+                self.answer(self.adapter.tell(self.event, short_brief(files)))
+        except Exception as error:
+            print(f"loam-hook: {cause}; and that could not be recorded: {error}", file=sys.stderr)
+
+
+def _has_candidate(files: ScarFiles, command: str) -> bool:
+    """Whether a scar's program appears in the command's text."""
+    names = files.names()
+    if names is None or any(name and name != ARMED and name in command for name in names):
+        return True
+    if may_use_redis():
+        return True
+    if ARMED in names:
+        files.write(running_mark(command), "")
+    return False
+
+
+def main() -> None:
+    host = sys.argv[1].lower() if len(sys.argv) == 2 else ""
+    if host not in ADAPTERS:
+        print(USAGE, file=sys.stdout if host in ("-h", "--help") else sys.stderr)
+        return
+    call = Call(host)
+    try:
+        call.run()
+    except Exception as error:
+        call.fault(str(error) or type(error).__name__)
+    finally:
+        call.limit(0)

@@ -1,0 +1,156 @@
+"""Which steps a cause stops, and which steps or edits take it away."""
+
+import os
+import re
+
+from loam_tui.scars import effects
+from loam_tui.scars.model import FLAG, MODULE, PREREQUISITE, PROGRAM, SUBCOMMAND, Cause
+from loam_tui.scars.steps import Step, words
+
+MANIFESTS = words(
+    "pyproject.toml setup.py setup.cfg requirements.txt Pipfile environment.yml package.json deno.json"
+    " Cargo.toml go.mod Gemfile composer.json pom.xml build.gradle build.gradle.kts mix.exs"
+)
+_TOOL_SETTINGS = MANIFESTS | words(".tool-versions .python-version .nvmrc mise.toml .envrc conftest.py")
+# Module or program -> the packages that hold it under another name.
+_PACKAGES = {
+    "yaml": "pyyaml",
+    "cv2": "opencv",
+    "pil": "pillow",
+    "sklearn": "scikitlearn",
+    "skbuild": "scikitbuild",
+    "mesonpy": "mesonpython",
+    "pkgresources": "setuptools",
+    "distutils": "setuptools",
+    "bs4": "beautifulsoup",
+    "rustc": "rust",
+    "pgconfig": "postgres",
+}
+_TAKE_TEXT = words("-e -m --message --regexp")
+
+
+def describe(cause: Cause) -> str:
+    return {
+        PROGRAM: f"the program {cause.name} is missing",
+        MODULE: f"{cause.owner} has no module {cause.name}",
+        PREREQUISITE: f"it needs {cause.name}, which is missing",
+        FLAG: f"{cause.owner} rejects {cause.name}",
+        SUBCOMMAND: f"{cause.owner} has no subcommand {cause.name}",
+    }[cause.kind]
+
+
+def remedy(cause: Cause) -> str:
+    if cause.kind in (FLAG, SUBCOMMAND):
+        return f"Upgrading or changing {cause.owner.partition(' ')[0]}"
+    return f"Installing {cause.name}"
+
+
+def needs(cause: Cause, step: Step) -> bool:
+    """Whether a step asks for the thing that is missing or rejected. A prerequisite is never asked for."""
+    if cause.kind == PROGRAM:
+        return cause.name in step.needs
+    if cause.kind == MODULE:
+        return step.runner == cause.owner and any(
+            name == cause.name or name.startswith((f"{cause.name}.", f"{cause.name}/"))
+            for name in _imports(step)
+        )
+    return cause.kind != PREREQUISITE and path_before(cause.kind, cause.name, step) == cause.owner
+
+
+def _imports(step: Step) -> list[str]:
+    """The modules that `-m`, `-c` or `-e` loads for certain."""
+    if step.module:
+        return [step.program]
+    flag, code, *_ = (*step.args, "", "")
+    if any(guard in code for guard in ("try", "sys.path", "chdir", "sys.modules", "if ", "suppress", '"""')):
+        return []
+    if step.program == "node" and flag in ("-e", "-p", "--eval"):
+        return re.findall(r"""\brequire\(['"]([^'"]+)['"]\)""", code)
+    if step.program != "python" or flag != "-c":
+        return []
+    code = re.sub(r"""'[^'\n]*'|"[^"\n]*"|#.*""", "", code)
+    statements = (each.split() for line in code.splitlines() if line[:1].strip() for each in line.split(";"))
+    names = []
+    for keyword, *rest in filter(None, statements):
+        if keyword == "from":
+            names += rest[:1]
+        elif keyword == "import":
+            names += [each.split()[0] for each in " ".join(rest).split(",") if each.strip()]
+    return names
+
+
+def path_before(kind: str, word: str, step: Step) -> str | None:
+    """The program and subcommands to which a step hands this flag or subcommand, if it does."""
+    plain = step.program in effects.PLAIN_TOOLS
+    takes_files = plain or step.program in effects.PROJECT_TOOLS
+    path = [step.runner, *(["-m", step.program] if step.module else [])]
+    room = len(path) + 2
+    previous = ""
+    for arg in step.args:
+        if arg == "--":
+            break
+        if arg not in step.quoted and previous not in _TAKE_TEXT:
+            bundled = plain and len(word) == 2 and arg[0] == "-" and arg[1:].isalpha() and word[1] in arg
+            if kind == FLAG and (arg.partition("=")[0] == word or bundled):
+                return " ".join(path)
+            if kind == SUBCOMMAND and arg == word and not previous.startswith("-"):
+                return " ".join(path)
+        is_verb = arg[:1].isalpha() and arg.replace("-", "").isalnum() and not takes_files
+        if kind == SUBCOMMAND or (is_verb and len(path) < room):
+            path.append(arg)
+        previous = arg
+    return None
+
+
+def is_lifted_by(cause: Cause, step: Step, strictly: bool = False) -> bool:
+    """Whether a step may have taken the cause away.
+
+    Packages are often named unlike what they hold, so any install will do, except that a prerequisite,
+    or anything `strictly`, wants an install that could hold it.
+    """
+    if effects.changes_environment(step):
+        return True
+    if any(is_lifted_by_file(cause, path) for path in effects.touched(step)):
+        return True
+    packages = effects.installed(step)
+    if packages is None:
+        return False
+    if not packages or not (strictly or cause.kind == PREREQUISITE):
+        return True
+    if step.program in effects.SYSTEM_MANAGERS - {"conda", "mamba", "micromamba"} and (
+        cause.sort in ("program", "header") or cause.kind == PROGRAM
+    ):
+        return True
+    if cause.sort == "header" and step.program in effects.SYSTEM_MANAGERS:
+        return True
+    subject = cause.owner if cause.kind in (FLAG, SUBCOMMAND) else cause.name
+    wanted = _plain(re.split(r"[. ]", subject)[0])
+    return any(wanted in name or _PACKAGES.get(wanted, wanted) in name for name in map(_plain, packages))
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
+
+
+def is_lifted_by_file(cause: Cause, path: str) -> bool:
+    """Whether writing this file may have taken the cause away."""
+    parts = path.replace("\\", "/").rstrip("/").split("/")
+    stem = os.path.splitext(parts[-1])[0]
+    if cause.kind in (FLAG, SUBCOMMAND):
+        program = cause.owner.partition(" ")[0]
+        if stem in (program, f"{program}-{cause.name}"):
+            return True
+        return parts[-1] in _TOOL_SETTINGS and not effects.PROJECT_TOOLS.isdisjoint(cause.owner.split())
+    if parts[-1] in _TOOL_SETTINGS and " " in cause.owner:
+        return True  # a runner such as `uv run` installs what the manifest lists
+    if cause.kind == MODULE or cause.sort == "module":
+        return cause.name.rpartition(".")[2] in (stem, *parts[-2:-1])
+    return os.path.basename(cause.name) == parts[-1]
+
+
+def is_local(cause: Cause) -> bool:
+    """Whether a cause belongs to one sub-project, not to the whole machine."""
+    if cause.kind in (MODULE, PREREQUISITE):
+        return True
+    subject = [cause.name] if cause.kind == PROGRAM else cause.owner.split()
+    return not (effects.PROJECT_TOOLS | words("npm pnpm yarn cargo go")).isdisjoint(subject)

@@ -1,0 +1,74 @@
+"""Hide secrets before text reaches any store."""
+
+import os
+import re
+
+from loam_tui.base.text import printable
+
+MASK = "***"
+MAX_SCANNED = 200_000
+_SECRET_WORDS = ("token", "secret", "passw", "passphrase", "credential", "key", "auth", "pwd", "_pass", "dsn")
+_SECRET_NAME = (
+    r"(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|[_-])_?key(?:_id)?"
+    r"|[_-]auth|_pwd|[_-]pass|dsn)"
+)
+_VALUE = r"""(?:(?<=")[^"\n]+(?=")|(?<=')[^'\n]+(?=')|(?!\$)[^\s"'`;&|,)]+)"""
+
+# (words, one of which the text must hold in lower case; pattern). Group 1 is kept, and the rest is hidden.
+_RULES: tuple[tuple[tuple[str, ...], str], ...] = (
+    (("private key",), r"(?s)()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)"),
+    (("://",), r"(://[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)"),
+    (("://",), r"(://)[\w-]{20,500}(?=@)"),
+    (("bearer ",), r"(?i)(\bbearer )[\w.~+/=-]{6,}"),
+    (
+        ("authorization", "cookie"),
+        r"""(?i)((?:authorization|cookie)["']?: ?["']?(?:(?:basic|bearer|token) )?+)[^\n"']+""",
+    ),
+    (_SECRET_WORDS, rf"""(?i)({_SECRET_NAME}\\?["']?[ \t]?[=:][ \t]?\\?["']?)(?![=:]){_VALUE}"""),
+    (_SECRET_WORDS, rf"""(?i)((?:\s--?[\w-]{{0,30}}?|_){_SECRET_NAME} ["']?)(?!-){_VALUE}"""),
+    (("curl",), r"""(\s(?:-u|--user)[ =]?["']?[^\s:"']{0,200}:)[^\s"']+"""),
+    (("mysql", "mariadb"), rf"""((?:mysql|mariadb)[^\n|;&]{{0,300}}?\s-p["']?){_VALUE}"""),
+    (("sshpass", " login"), rf"""((?:sshpass| login)[^\n|;&]{{0,300}}?\s-p ?["']?){_VALUE}"""),
+    (("redis-cli",), rf"""(redis-cli[^\n|;&]{{0,300}}?\s-a ["']?){_VALUE}"""),
+    (("--password-stdin", "--with-token"), rf"""((?:echo|printf) ["']?){_VALUE}"""),
+    (("sig=", "signature="), r"(?i)([?&-]sig(?:nature)?=)[^\s&\"']+"),
+    (("hooks.slack.com",), r"(hooks\.slack\.com/services/)[\w/]+"),
+    (
+        ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_", "glpat-", "sk-", "k_live", "k_test", "xox", "hf_"),
+        r"()\b(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abeprs]-|hf_)[\w-]{16,}",
+    ),
+    (
+        ("akia", "asia", "aiza", "npm_", "pypi-", "eyj"),
+        r"()\b(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|npm_[A-Za-z0-9]{30,}|pypi-[\w-]{40,}"
+        r"|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)",
+    ),
+)
+
+
+def mask(text: str) -> str:
+    """Replace credentials, and the values of this process's secret variables, by `***`."""
+    for name, value in os.environ.items():
+        if len(value) >= 8 and value in text and value[0] != "/" and _is_secret_variable(name):
+            text = text.replace(value, MASK)
+    lowered = text.lower()
+    for hints, pattern in _RULES:
+        if any(hint in lowered for hint in hints):
+            text = re.sub(pattern, rf"\1{MASK}", text)
+    return text
+
+
+def _is_secret_variable(name: str) -> bool:
+    return bool(re.search(rf"(?i){_SECRET_NAME}(?:_|$)", name))
+
+
+def clean(text: str, limit: int) -> str:
+    """Masked, printable text of about `limit` characters, cut in the middle."""
+    if len(text) > MAX_SCANNED:  # whole lines only, so that no secret is cut out of recognition
+        half = MAX_SCANNED // 2
+        text = text[:half].rpartition("\n")[0] + "\n…\n" + text[-half:].partition("\n")[2]
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
+    text = mask(printable(text)).strip()
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 4]}\n…\n{text[-(limit * 3 // 4) :]}"

@@ -1,0 +1,188 @@
+"""The one verdict: which scar, if any, stops a command, and why each scar is in its state."""
+
+import os
+import time
+from functools import cached_property
+
+from loam_tui.base.text import count
+from loam_tui.scars import causes, effects, live
+from loam_tui.scars.files import ScarFiles
+from loam_tui.scars.masking import mask
+from loam_tui.scars.matching import matches, significant
+from loam_tui.scars.model import BLOCKING, FLAG, HEALED, MODULE, PREREQUISITE, SUBCOMMAND, WATCHING, Scar
+from loam_tui.scars.shell import MAX_COMMAND, parse
+from loam_tui.scars.steps import Step, family
+from loam_tui.scars.store import Table
+
+CAUSE_DAYS = 30  # after this long with no failure, a learnt cause gets another try
+RETRY_SECONDS = 600
+_ENDS_EARLY = ("exit", "return", "trap")
+_FAILURE_WORDS = ("error", "fail", "fatal", "denied", "exit ", "not found", "reject", "timed out", "refused")
+
+
+class Line:
+    """A command line, masked as its scar would be, and the folder that it starts in."""
+
+    def __init__(self, command: str, cwd: str) -> None:
+        self.text = mask(command.strip()) if len(command) <= MAX_COMMAND else ""
+        self.has_secret = self.text != command.strip()
+        self.steps = parse(self.text if self.text else command)
+        self.cwd = os.path.realpath(cwd)
+
+    def rewind(self) -> None:
+        """`cwd` is where the line's `cd` ended: work out where it began."""
+        moved = next((step.folder for step in reversed(self.steps) if step.folder != "."), None)
+        if moved and not os.path.isabs(moved):
+            parts = moved.split(os.sep)
+            down = "".join(os.sep + part for part in parts if part != os.pardir)
+            if self.cwd.endswith(down):
+                self.cwd = os.path.join(self.cwd.removesuffix(down), *["_"] * parts.count(os.pardir))
+
+    def programs(self) -> set[str]:
+        """Every name under which a scar on this line could be filed."""
+        return {
+            name for step in self.steps for name in (step.program, *map(family, (step.typed, *step.needs)))
+        }
+
+    def folder(self, step: Step) -> str | None:
+        return step.folder and os.path.normpath(os.path.join(self.cwd, step.folder))
+
+
+def first_unexcused(stopping: list[Scar]) -> Scar | None:
+    """The scar to deny a line for. A retry of any of them lets the whole line through."""
+    return stopping[0] if stopping and not any(scar.excused for scar in stopping) else None
+
+
+def heals_by_success(scar: Scar) -> bool:
+    """A person's scar may be about harm, not failure: a forced push that succeeds is still unwanted."""
+    return not scar.by_hand or bool(scar.cause) or any(word in scar.error.lower() for word in _FAILURE_WORDS)
+
+
+class Reflex:
+    def __init__(self, files: ScarFiles, threshold: float) -> None:
+        self.files = files
+        self.root = files.root
+        self.threshold = threshold
+
+    @cached_property
+    def machine(self) -> str:
+        return live.machine()
+
+    def verdict(self, table: Table, line: Line, session: str | None = None) -> list[Scar]:
+        """The scars that stop this line, a person's first. They may be excused."""
+        scars = sorted(
+            table.of_programs(line.programs()), key=lambda scar: (not scar.by_hand, not scar.cause)
+        )
+        return [scar for scar in scars if self._stops(scar, line, session)]
+
+    def _stops(self, scar: Scar, line: Line, session: str | None) -> bool:
+        if scar.state != BLOCKING:
+            is_same = scar.action == line.text and self.place(scar) == line.cwd
+            return is_same and session in (None, scar.armed) and self._holds_retry(scar)
+        if not scar.by_hand and self._dormant(scar):
+            return False
+        for step in self.steps_hit(scar, line):
+            before = line.steps[: line.steps.index(step)]
+            if scar.cause and any(causes.is_lifted_by(scar.cause, each, scar.by_hand) for each in before):
+                continue
+            if not scar.by_hand and (not step.decides or any(e.program in _ENDS_EARLY for e in before)):
+                continue
+            if not self._is_gone(scar, line.folder(step) or line.cwd):
+                return True
+        return False
+
+    def steps_hit(self, scar: Scar, line: Line) -> list[Step]:
+        """The steps of a line that do what the scar is about, in a context where it applies."""
+        if scar.by_hand:
+            wanted = significant(parse(scar.action))
+            hits = [[s for s in line.steps if matches(each, s, self.threshold, True)] for each in wanted]
+            return hits[0] if hits and all(hits) else []
+        if (cause := scar.cause) is None:
+            return []
+        if cause.kind == PREREQUISITE:
+            failed = [step for step in parse(scar.action) if effects.is_package_install(step)][:1]
+            steps = [
+                step
+                for old in failed
+                for step in line.steps
+                if matches(old, step, self.threshold, False)
+                and _environment(old) == _environment(step)
+                and not effects.sets_search_path(tuple(set(old.env) ^ set(step.env)), building=True)
+            ]
+        else:
+            steps = [s for s in line.steps if causes.needs(cause, s) and not effects.sets_search_path(s.env)]
+        return [step for step in steps if self._in_context(scar, line.folder(step))]
+
+    def _in_context(self, scar: Scar, folder: str | None) -> bool:
+        if scar.cause is None or not causes.is_local(scar.cause):
+            return True
+        if folder is None or live.sub_project(self.root, folder) != scar.scope:
+            return False
+        # A module may be a file in another folder, which only a look at that folder can rule out.
+        may_be_a_file = scar.cause.kind == MODULE and scar.cause.name not in effects.PROJECT_TOOLS | {"pip"}
+        return not may_be_a_file or folder == self.place(scar) or os.path.isdir(folder)
+
+    def place(self, scar: Scar) -> str:
+        return os.path.normpath(os.path.join(self.root, scar.folder))
+
+    def _dormant(self, scar: Scar) -> str | None:
+        """Why a learnt cause says nothing about this machine today."""
+        if scar.machine != self.machine:
+            return "that was on another machine"
+        if time.time() - scar.failed_at > CAUSE_DAYS * 86400:
+            return f"that was over {CAUSE_DAYS} days ago"
+        return None
+
+    def _is_gone(self, scar: Scar, folder: str) -> bool:
+        if (cause := scar.cause) is None:
+            return False
+        searches = {os.environ.get("PATH", "")}
+        if scar.machine == self.machine:
+            searches.add(dict(scar.facts).get("PATH", ""))
+        seen = {live.witness(cause, folder, search) for search in searches} - {""}
+        if cause.kind in (FLAG, SUBCOMMAND):
+            if cause.sort == "own" and live.changed_since(self.root, scar.failed_at):
+                return True
+            return bool(cause.witness and seen - {cause.witness})
+        # A person who names something that was there all along means something that we cannot see.
+        return bool(seen) and not (scar.by_hand and cause.witness)
+
+    def _holds_retry(self, scar: Scar) -> bool:
+        if not scar.armed or scar.machine != self.machine or time.time() - scar.failed_at > RETRY_SECONDS:
+            return False
+        return not self.files.times("running") and not live.changed_since(self.root, scar.failed_at)
+
+    def explain(self, scar: Scar, blocks: bool = False) -> Scar:
+        """An active scar with the state that it has here and now, its reason, and what would heal it.
+
+        `blocks` says that a verdict has just found it to hold, so it is not checked again.
+        """
+        state, reason, heals = self._standing(scar, blocks)
+        if scar.excused and state == BLOCKING:
+            reason += " The next attempt is let through."
+        return scar._replace(state=state, reason=reason, heals=heals)
+
+    def _standing(self, scar: Scar, blocks: bool) -> tuple[str, str, str]:
+        success = "A run that succeeds."
+        if scar.cause and scar.state == BLOCKING:
+            what = causes.describe(scar.cause)
+            if not scar.by_hand and (dormant := self._dormant(scar)):
+                return WATCHING, f"It failed because {what}, but {dormant}.", success
+            if not blocks and self._is_gone(scar, self.place(scar)):
+                return HEALED, f"It failed because {what}, which is no longer so.", ""
+            reason = f"Recorded by hand: {what}." if scar.by_hand else f"It will fail again: {what}."
+            return BLOCKING, reason, f"{causes.remedy(scar.cause)}, or a run that succeeds."
+        if scar.by_hand:
+            heals = "Clearing it, or a retry that succeeds." if heals_by_success(scar) else "Clearing it."
+            return BLOCKING, "Recorded by hand.", heals
+        if blocks or self._holds_retry(scar):
+            heals = "Any edit, any command that changes something, or a message from the user."
+            return BLOCKING, "It has just failed, and nothing has changed since.", heals
+        failed = f"It failed {count(scar.failures, 'time')}"
+        return WATCHING, f"{failed}, but its error names no lasting cause, so it may pass next time.", success
+
+
+def _environment(step: Step) -> tuple[object, ...]:
+    """What tells one installer from another: `pip` and `python3 -m pip` are one, `.venv/bin/pip` is not."""
+    folder, name = os.path.split(step.typed)
+    return step.via, os.path.normpath(folder), name.partition(".")[2]

@@ -1,0 +1,50 @@
+"""What one agent has lately run, and what it has been told."""
+
+import json
+import time
+
+from loam_tui.scars.files import FORMAT, ScarFiles, private, short_name
+
+RECENT = 5
+LIFE = 14 * 86400
+
+
+class Session:
+    def __init__(self, files: ScarFiles, name: str) -> None:
+        self.name = name or "unnamed"
+        self._files = files
+        self._file = f"sessions/{short_name(self.name)}"
+        self.recent: list[str] = []  # masked commands
+        self.unsolved: list[str] = []  # a scar's id, once for each command that may still be its alternative
+        try:
+            stored = json.loads(files.read(f"{self._file}.json") or "{}")
+            if stored.get("version") == FORMAT:
+                self.recent, self.unsolved = [*map(str, stored["recent"])], [*map(str, stored["unsolved"])]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            pass  # only conveniences are lost
+
+    def save(self) -> None:
+        stored = {"version": FORMAT, "recent": self.recent[-RECENT:], "unsolved": self.unsolved}
+        self._files.write(f"{self._file}.json", json.dumps(stored))
+
+    def first_time(self, topic: str, teller: str = "") -> bool:
+        """True once for each topic, even among hooks that race; and again for the same named `teller`."""
+        path = self._files.prepare(name := self._mark(topic))
+        try:
+            with open(path, "x", encoding="utf-8", opener=private) as file:
+                file.write(teller)
+        except FileExistsError:
+            return bool(teller) and self._files.read(name) == teller
+        return True
+
+    def was_told(self, topic: str) -> bool:
+        return self._files.read(self._mark(topic)) is not None
+
+    def _mark(self, topic: str) -> str:
+        return f"{self._file}.{short_name(topic)}.told"
+
+    def restart(self) -> None:
+        """The agent's context is new, so it has been told nothing. Long-gone sessions are dropped too."""
+        for name, written in self._files.times("sessions").items():
+            if time.time() - written > LIFE or (name.startswith(self._file) and name.endswith(".told")):
+                self._files.remove(name)

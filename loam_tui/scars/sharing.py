@@ -1,0 +1,151 @@
+"""Share scars through Redis.
+
+The local database stays the working copy, so nothing is lost while the server is away. Each row remembers
+what the server last held; a sync merges both sides' changes field by field, in one Redis transaction.
+"""
+
+import json
+import os
+import re
+import time
+from typing import TYPE_CHECKING, Any
+
+from loam_tui.base import places
+from loam_tui.scars.files import FORMAT, ScarFiles, read_text
+from loam_tui.scars.masking import mask
+from loam_tui.scars.model import ACTIVE, Scar, encode, from_row, scar_id
+from loam_tui.scars.store import Store, Table
+
+if TYPE_CHECKING:
+    from redis import Redis
+
+TIME_OUT = 0.5
+REST_SECONDS = 60  # how long an unreachable server is left alone
+DEFAULT_URL = "redis://localhost:6379/0"
+_COUNTERS = ("fired", "failures")
+
+
+def project_key(home: str) -> str:
+    """The same for every clone: it comes from the `origin` remote, or else from the repository's path."""
+    top = places.repository_top(home) or home
+    config = read_text(os.path.join(places.git_common_dir(home) or home, "config")) or ""
+    found = re.search(r'\[remote "origin"\][^\[]*?^\s*url\s*=\s*(\S.*?)\s*$', config, re.MULTILINE)
+    origin = found[1].removeprefix("file://") if found else top
+    if origin.startswith(("/", ".")):
+        origin = os.path.realpath(os.path.join(top, origin))
+    else:
+        origin = re.sub(r"^(?:\w+://)?(?:[^@/]*@)?([^:/]+)(?::\d+(?=/))?[:/]+", r"\1/", origin).lower()
+    name = origin.rstrip("/").removesuffix(".git").rstrip("/")
+    return f"loam-tui:{FORMAT}:{scar_id(name, os.path.relpath(home, top))}"
+
+
+class Server:
+    def __init__(self, files: ScarFiles, url: str | None) -> None:
+        self.files = files
+        self.url = url or DEFAULT_URL
+        self.key = project_key(files.home)
+        self._away = f"away-{scar_id(self.url)}"
+
+    def sync(self, store: Store, insist: bool = False) -> str | None:
+        """Send our changes and fetch theirs. If the server cannot be used, says why."""
+        when, _, why = (self.files.read(self._away) or "").partition(" ")
+        if not insist and when.isdecimal() and 0 <= time.time() - int(when) < REST_SECONDS:
+            return why
+        try:
+            import redis
+            from redis.backoff import NoBackoff
+            from redis.retry import Retry
+        except ImportError:
+            return self._rest("the redis package is missing; install loam-tui[redis]")
+        try:
+            with redis.Redis.from_url(
+                self.url,
+                socket_timeout=TIME_OUT,
+                socket_connect_timeout=TIME_OUT,
+                retry=Retry(NoBackoff(), 0),
+            ) as client:
+                revision = self._revision(client)  # before the lock, so that a silent server holds up no one
+                with store.reading() as table:
+                    settled = revision == table.mark("revision") and not _unsent(table)
+                if not settled:
+                    with store.writing() as table:
+                        self._exchange(client, table)
+        except (redis.RedisError, ValueError) as error:
+            return self._rest(str(error))
+        self.files.remove(self._away)
+        return None
+
+    def _rest(self, cause: str) -> str:
+        why = mask(f"Redis cannot be used, so scars are kept here until it can: {' '.join(cause.split())}")
+        self.files.write(self._away, f"{int(time.time())} {why}")
+        self.files.add_fault(why)
+        return why
+
+    def _revision(self, client: "Redis") -> str:
+        """`epoch count`. The epoch is new when the server has lost its data, or is another server."""
+        held: Any = client.hmget(f"{self.key}:marks", ["epoch", "count"])
+        return " ".join((part or b"").decode() for part in held)
+
+    def _exchange(self, client: "Redis", table: Table) -> None:
+        scars_key, marks_key = f"{self.key}:scars", f"{self.key}:marks"
+        rows = {row[0]: row[1:] for row in table.sql("SELECT id, body, shared FROM scars")}
+        known_epoch = (table.mark("revision") or "").partition(" ")[0]
+
+        def attempt(pipe: Any) -> Any:
+            epoch, _, number = self._revision(pipe).partition(" ")
+            theirs = {key.decode(): _decode(body) for key, body in pipe.hgetall(scars_key).items()}
+            merged = {}
+            for key in {*rows, *theirs}:
+                ours, base = map(_decode, rows.get(key, (None, None)))
+                merged[key] = _merge(ours, base if epoch and epoch == known_epoch else None, theirs.get(key))
+            changed = {key: scar for key, scar in merged.items() if scar != theirs.get(key)}
+            pipe.multi()
+            for key, scar in changed.items():
+                pipe.hset(scars_key, key, encode(scar)) if scar else pipe.hdel(scars_key, key)
+            if changed or not epoch:
+                epoch, number = epoch or os.urandom(8).hex(), str(int(number or 0) + 1)
+                pipe.hset(marks_key, mapping={"epoch": epoch, "count": number})
+            return merged, f"{epoch} {number}"
+
+        outcome: Any = client.transaction(attempt, marks_key, value_from_callable=True)
+        merged, revision = outcome
+        for key, scar in merged.items():
+            body, shared = rows.get(key, (None, None))
+            if scar is None:
+                table.sql("DELETE FROM scars WHERE id = ?", (key,))
+                table.changed = True
+            elif scar != _decode(body) or body != shared:
+                here = table.get(key)
+                if here and scar.state in ACTIVE:
+                    scar = scar._replace(armed=here.armed, excused=here.excused)
+                table.put(scar)
+                table.sql("UPDATE scars SET shared = body WHERE id = ?", (key,))
+        table.set_mark("revision", revision)
+
+
+def _unsent(table: Table) -> bool:
+    return bool(table.sql("SELECT 1 FROM scars WHERE body IS NOT shared").fetchone())
+
+
+def _decode(body: str | bytes | None) -> Scar | None:
+    """A scar without what belongs to one working copy."""
+    try:
+        return from_row(json.loads(body))._replace(armed="", excused=False) if body else None
+    except ValueError:
+        return None  # one bad row must not hide the rest
+
+
+def _merge(ours: Scar | None, base: Scar | None, theirs: Scar | None) -> Scar | None:
+    if ours == base:
+        return theirs
+    if theirs == base:
+        return ours
+    if ours is None or theirs is None:
+        return ours or theirs  # a change outlives a deletion
+    if base is None:
+        newer = max(ours, theirs, key=lambda scar: max(scar.failed_at, scar.ended_at))
+        return newer._replace(fired=max(ours.fired, theirs.fired))
+    values = {name: new for name, new, old in zip(Scar._fields, ours, base, strict=True) if new != old}
+    for name in _COUNTERS:
+        values[name] = max(0, getattr(theirs, name) + getattr(ours, name) - getattr(base, name))
+    return theirs._replace(**values)  # type: ignore[arg-type]
