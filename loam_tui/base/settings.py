@@ -123,9 +123,10 @@ def load_settings(root: str) -> Settings:
             except ValueError:
                 problems.append((source, f"{key} must be {wanted}, not {value!r}"))
 
-    if sources.get("scars.storage") == SETTINGS_FILE and "scars.redis_url" not in values:
-        if values.pop("scars.storage") == "redis":
-            problems.append((SETTINGS_FILE, "scars stay local until you set LOAM_SCARS_REDIS_URL"))
+    repository_chose = sources.get("scars.storage") == SETTINGS_FILE
+    if repository_chose and values["scars.storage"] == "redis" and "scars.redis_url" not in values:
+        del values["scars.storage"]
+        problems.append((SETTINGS_FILE, "scars stay local until you set LOAM_SCARS_REDIS_URL"))
     if "wiki_root" in values and not is_inside(root, values["wiki_root"]):
         problems.append(
             (sources["wiki_root"], f"wiki_root {values.pop('wiki_root')} is outside the workspace")

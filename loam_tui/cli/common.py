@@ -1,9 +1,10 @@
 """What all commands share: `-C`, `--json`, printing, asking, and errors that exit 2."""
 
+import contextlib
 import json
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -14,6 +15,7 @@ from loam_tui.base.text import one_line, printable
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
+    from loam_tui.engine.outcome import Outcome
 
 F = TypeVar("F", bound=Callable[..., Any])
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
@@ -86,6 +88,7 @@ def open_engine() -> "Engine":
     from loam_tui.engine.core import Engine
 
     engine = Engine(workspace_root())
+    click.get_current_context().call_on_close(engine.close)
     for source, problem in engine.settings.problems:
         warn(f"{source}: {problem}")
     for notice in engine.notices:
@@ -103,6 +106,27 @@ def emit(data: Mapping[str, Any], text: str) -> None:
         click.echo(json.dumps({"schema": 1, **data}))
     elif text:
         click.echo(printable(text))
+
+
+def report(outcome: "Outcome") -> None:
+    """Print what an action did."""
+    emit({"message": outcome.message, "changed": outcome.changed}, outcome.message)
+
+
+@contextlib.contextmanager
+def progress_line() -> Iterator[Callable[[str, int, int], None]]:
+    """Show progress on stderr, if that is a terminal, and wipe it afterwards."""
+    is_shown = sys.stderr.isatty()
+
+    def show(what: str, done: int, total: int) -> None:
+        if is_shown and done % 100 == 99:
+            click.echo(f"\r{what} {done + 1:,} of {total:,}\x1b[K", err=True, nl=False)
+
+    try:
+        yield show
+    finally:
+        if is_shown:
+            click.echo("\r\x1b[K", err=True, nl=False)
 
 
 def warn(message: str) -> None:

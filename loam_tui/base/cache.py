@@ -1,0 +1,90 @@
+"""`.loam/cache/`: values that can always be computed again.
+
+Each value is one file, replaced in one step, so any number of processes share the cache without a lock.
+A file that is missing, damaged or written by other code is a miss, and a write that fails is dropped.
+"""
+
+import contextlib
+import functools
+import os
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+
+from loam_tui.base.files import replace_file
+from loam_tui.base.places import STATE, is_foreign, make_state_dir
+
+T = TypeVar("T")
+
+
+@functools.cache
+def _code_stamp() -> int:
+    """Changes whenever the code that computes cached values does."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    sources = [
+        (entry.name, entry.stat().st_size, entry.stat().st_mtime_ns)
+        for layer in ("base", "memory", "freshness", "routing", "lint")
+        for entry in os.scandir(os.path.join(package, layer))
+        if entry.is_file()
+    ]
+    return zlib.crc32(repr(sorted(sources)).encode())
+
+
+def _checksum(payload: bytes | memoryview) -> bytes:
+    return zlib.crc32(payload, _code_stamp()).to_bytes(4)
+
+
+class Cache:
+    """Named values, kept in this process and, where that is possible, on disk."""
+
+    def __init__(self, root: str, *, on_disk: bool = True) -> None:
+        self.root = root
+        self.on_disk = on_disk and not is_foreign(root)
+        self._values: dict[str, Any] = {}
+
+    def path(self, file_name: str) -> str | None:
+        """Where to keep a cache file of another format, or None if the cache cannot be written."""
+        with contextlib.suppress(OSError):
+            if self.on_disk:
+                return os.path.join(make_state_dir(self.root, "cache"), file_name)
+        return None
+
+    def has(self, name: str) -> bool:
+        """Whether `get` is likely to find something, without reading it."""
+        return name in self._values or (self.on_disk and os.path.exists(self._file(name)))
+
+    def _file(self, name: str) -> str:
+        return os.path.join(self.root, STATE, "cache", f"{name}.bin")
+
+    def get(self, name: str, shape: type[T]) -> T | None:
+        if name not in self._values and self.on_disk:
+            with contextlib.suppress(OSError, msgspec.DecodeError):
+                with open(self._file(name), "rb") as file:
+                    checksum, payload = file.read(4), file.read()
+                if checksum == _checksum(payload):
+                    self._values[name] = msgspec.msgpack.decode(payload, type=shape)
+        return self._values.get(name)
+
+    def put(self, name: str, value: object) -> None:
+        self._values[name] = value
+        if path := self.path(f"{name}.bin"):
+            with contextlib.suppress(OSError, UnicodeEncodeError):
+                payload = msgspec.msgpack.encode(value)
+                replace_file(path, _checksum(payload) + payload, durable=False)
+
+    def memo(
+        self, name: str, shape: type[T], stamps: Mapping[str, str], compute: Callable[[str], T]
+    ) -> dict[str, T]:
+        """`compute(key)` for each key of `stamps`, reusing results whose stamp is unchanged."""
+        old = self.get(name, dict[str, tuple[str, shape]]) or {}  # type: ignore[valid-type]
+        missing = {
+            key: (stamp, compute(key))
+            for key, stamp in stamps.items()
+            if key not in old or old[key][0] != stamp
+        }
+        new = {key: missing.get(key) or old[key] for key in stamps}
+        if missing or len(new) != len(old):
+            self.put(name, new)
+        return {key: value for key, (_, value) in new.items()}

@@ -1,0 +1,102 @@
+"""The engine: turns files and git into snapshots, and holds the writer that actions use."""
+
+import contextlib
+import gc
+import os
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from loam_tui.base.cache import Cache
+from loam_tui.base.errors import LoamError
+from loam_tui.base.places import is_foreign
+from loam_tui.base.settings import load_settings
+from loam_tui.engine.notices import write_notices
+from loam_tui.engine.snapshot import ScarView, Snapshot
+from loam_tui.engine.work import load_work
+from loam_tui.freshness.assess import assess
+from loam_tui.freshness.git import Git
+from loam_tui.freshness.repository import Repository
+from loam_tui.freshness.tree import ignored_paths
+from loam_tui.memory.dates import local_now
+from loam_tui.memory.layout import Layout, find_layout
+from loam_tui.memory.workspace import Progress, load_memory, no_progress
+from loam_tui.memory.writer import Writer
+from loam_tui.scars.book import ScarBook
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A scan makes a great many objects and no garbage, and the collector would walk them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+class Engine:
+    """Any thread may call it; scans take turns. Starting it rolls back an interrupted action."""
+
+    def __init__(self, root: str, *, use_cache: bool = True) -> None:
+        self.root = os.path.realpath(root)
+        self.settings = load_settings(self.root)
+        self.cache = Cache(self.root, on_disk=use_cache)
+        self.writer = Writer(self.root)
+        self.scars = ScarBook(self.root)
+        self.notices = self.writer.recover()  # to be told to the user once
+        if is_foreign(self.root):
+            self.notices.append(".loam is tracked by git, or is not a folder, so it is not used.")
+        self._git = Git(self.root)
+        self._scanning = threading.RLock()
+
+    def layout(self) -> Layout:
+        """Where memory is kept, without reading it."""
+        return find_layout(self.root, self.settings.wiki_root)
+
+    def refresh(
+        self, *, lint: bool = False, now: datetime | None = None, progress: Progress = no_progress
+    ) -> Snapshot:
+        """Look at the workspace, reading again only what has changed."""
+        with self._scanning, _collector_paused():
+            self.settings = settings = load_settings(self.root)
+            now = now or local_now()
+            layout = self.layout()
+            repository = Repository(self._git, self.cache)
+            if layout.wiki is not None and not self.cache.has("history"):
+                repository.load_history_early()
+            memory = load_memory(layout, self.cache, repository.files, progress)
+            verdicts = assess(repository, memory, self.cache, now, progress)
+            work = load_work(memory, self.cache)
+            snapshot = Snapshot(now, settings, memory, repository, verdicts, work, self.read_scars())
+            write_notices(snapshot, self.cache)
+            return self.lint(snapshot) if lint else snapshot
+
+    def lint(self, snapshot: Snapshot) -> Snapshot:
+        """The same snapshot with its findings."""
+        from loam_tui.lint.run import run_lint
+
+        with self._scanning, _collector_paused():
+            findings = run_lint(
+                snapshot.memory,
+                snapshot.repository,
+                snapshot.verdicts,
+                snapshot.settings,
+                self.cache,
+                snapshot.now,
+            )
+        return replace(snapshot, findings=findings)
+
+    def read_scars(self) -> ScarView:
+        try:
+            return ScarView(tuple(self.scars.active()), tuple(self.scars.notes()), tuple(self.scars.faults()))
+        except (LoamError, OSError) as error:
+            return ScarView(faults=(str(error),))
+
+    def ignored_paths(self) -> list[str]:
+        return ignored_paths(self._git)
+
+    def close(self) -> None:
+        """End git's processes, and with them any scan."""
+        self._git.close()

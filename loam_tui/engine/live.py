@@ -1,0 +1,97 @@
+"""Keep a snapshot current on a background thread, for the dashboard."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from loam_tui.base.errors import LoamError
+from loam_tui.engine.core import Engine
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.engine.watch import Watcher
+from loam_tui.memory.workspace import Progress
+
+_IDLE_SECONDS = 600  # ages and the 90-day rule move with the clock
+_SHARED_SCARS_SECONDS = 10  # Redis changes no file here
+
+
+class _StoppedError(Exception):
+    pass
+
+
+class Live:
+    """The callbacks come from a background thread. An error is reported, and the next change tries again.
+
+    After a change `publish` is called twice: at once with the earlier findings and False, then with new ones and True.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        publish: Callable[[Snapshot, bool], None],
+        progress: Progress,
+        say: Callable[[str], None],
+    ) -> None:
+        self._engine = engine
+        self._publish = publish
+        self._progress = progress
+        self._say = say
+        self._wake = threading.Event()
+        self._everything = threading.Event()
+        self._stopping = False
+        self._snapshot: Snapshot | None = None
+        self._watcher = Watcher(engine, self.poke, say)
+
+    def start(self) -> None:
+        self.poke()
+        threading.Thread(target=self._run, daemon=True, name="scanner").start()
+
+    def poke(self, only_scars: bool = False) -> None:
+        """Look again as soon as the scan in hand ends."""
+        if not only_scars:
+            self._everything.set()
+        self._wake.set()
+
+    def stop(self) -> None:
+        """Returns at once, even in mid-scan, and leaves no process behind."""
+        self._stopping = True
+        self._wake.set()
+        self._engine.close()
+        self._watcher.stop()
+
+    def _report(self, what: str, done: int, total: int) -> None:
+        if self._stopping:
+            raise _StoppedError
+        if done % 50 == 0:
+            self._progress(what, done, total)
+
+    def _show(self, snapshot: Snapshot, is_whole: bool) -> None:
+        self._snapshot = snapshot
+        _ = snapshot.pages, snapshot.counts  # sorted and counted here, not on the thread that paints
+        if not self._stopping:
+            self._publish(snapshot, is_whole)
+
+    def _scan(self) -> None:
+        if self._snapshot and not self._everything.is_set():
+            if (scars := self._engine.read_scars()) != self._snapshot.scars:
+                self._show(replace(self._snapshot, scars=scars), True)
+            return
+        self._everything.clear()
+        snapshot = self._engine.refresh(progress=self._report)
+        self._show(replace(snapshot, findings=self._snapshot and self._snapshot.findings), False)
+        if not self._stopping:
+            self._show(self._engine.lint(snapshot), True)
+
+    def _run(self) -> None:
+        while not self._stopping:
+            is_shared = self._engine.settings.scars_storage == "redis"
+            if not self._wake.wait(_SHARED_SCARS_SECONDS if is_shared else _IDLE_SECONDS) and not is_shared:
+                self._everything.set()
+            self._wake.clear()
+            try:
+                if not self._stopping:
+                    self._scan()
+            except Exception as error:
+                if not self._stopping:
+                    self._say(str(error) if isinstance(error, LoamError) else f"The scan failed: {error!r}")
+            if self._watcher.ident is None and not self._stopping:
+                self._watcher.start()

@@ -1,0 +1,23 @@
+"""`cache/notices.json`: what the hook tells an agent about a file, ready so that it need not load the engine."""
+
+import contextlib
+
+import msgspec
+
+from loam_tui.base.cache import Cache
+from loam_tui.base.files import replace_file
+from loam_tui.engine.snapshot import Snapshot
+
+
+def write_notices(snapshot: Snapshot, cache: Cache) -> None:
+    if (path := cache.path("notices.json")) is None:
+        return
+    pages = {
+        name: f"stale: {page.why}" if page.status == "stale" else page.why
+        for page in snapshot.pages
+        if page.flagged or page.status == "stale"
+        for name in (page.path, page.document.real)
+    }
+    with contextlib.suppress(OSError, UnicodeEncodeError):
+        data = msgspec.json.encode({"version": 1, "pages": pages, "cited": snapshot.cited_by})
+        replace_file(path, data, durable=False)

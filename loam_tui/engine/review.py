@@ -1,0 +1,149 @@
+"""The review actions: flag, unflag, confirm, correct and demote. Each is one step for undo.
+
+They take the snapshot that the person was looking at, and refuse to vouch for, replace or archive a page
+that has changed since.
+"""
+
+import posixpath
+from collections.abc import Sequence
+from datetime import datetime
+
+from loam_tui.base.errors import ConflictError, LoamError
+from loam_tui.base.text import count, one_line
+from loam_tui.engine.core import Engine
+from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.freshness.baseline import says
+from loam_tui.freshness.judge import Judge
+from loam_tui.freshness.reviews import Reviews, save_review
+from loam_tui.memory.archive import NO_LONGER_APPLIES, archive_copy
+from loam_tui.memory.change import TRASH, Change
+from loam_tui.memory.dates import local_now, stamp, stamp_like
+from loam_tui.memory.document import UPDATE_KEYS, Document, page_date, update_key
+from loam_tui.memory.flags import add_flag, remove_flags
+from loam_tui.memory.front import FrontMatterError, read_fields, set_field
+from loam_tui.memory.index import link_to, remove_from_indexes
+from loam_tui.memory.log import add_log_entry
+from loam_tui.memory.markdown import blob_id, parse_document
+
+MAX_REASON = 2000
+
+
+def _pages(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:
+    if missing := [path for path in paths if path not in snapshot.verdicts]:
+        raise LoamError(f"{missing[0]} is not a wiki page or a guidance file.")
+    return [snapshot.memory.documents[path] for path in dict.fromkeys(paths)]
+
+
+def _naming(snapshot: Snapshot, pages: list[Document]) -> str:
+    return snapshot.layout.wiki_name(pages[0].path) if len(pages) == 1 else count(len(pages), "page")
+
+
+def _checked_reason(reason: str) -> str:
+    if len(reason := one_line(reason)) > MAX_REASON:
+        raise LoamError(f"The reason is longer than {MAX_REASON:,} characters; shorten it.")
+    return reason
+
+
+def _log(change: Change, snapshot: Snapshot, verb: str, page: Document, note: str) -> None:
+    layout = snapshot.layout
+    add_log_entry(change, layout, local_now().date(), verb, layout.wiki_name(page.path), note)
+
+
+def _as_seen(change: Change, page: Document) -> str:
+    text = change.read(page.path)
+    if blob_id(text.encode()) != page.digest:
+        raise ConflictError(f"{page.path} was changed by someone else while you looked. Nothing was written.")
+    return text
+
+
+def flag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
+    pages, reason = _pages(snapshot, paths), _checked_reason(reason)
+    with engine.writer.change(f"flag {_naming(snapshot, pages)}") as change:
+        for page in pages:
+            text = change.read(page.path)
+            open_reasons = [old.reason for old in parse_document(page.path, text).flags]
+            if reason not in open_reasons and (reason or not open_reasons):
+                change.write(page.path, add_flag(text, local_now().date(), reason))
+                _log(change, snapshot, "flag", page, reason)
+    return outcome_of(
+        change, f"{'Flagged' if change.paths else 'Already flagged:'} {_naming(snapshot, pages)}."
+    )
+
+
+def unflag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
+    pages, reason = _pages(snapshot, paths), _checked_reason(reason)
+    with engine.writer.change(f"unflag {_naming(snapshot, pages)}") as change:
+        for page in pages:
+            if (cleared := remove_flags(text := change.read(page.path))) != text:
+                change.write(page.path, cleared)
+                _log(change, snapshot, "unflag", page, reason)
+    return outcome_of(change, f"{'Unflagged' if change.paths else 'No flag on'} {_naming(snapshot, pages)}.")
+
+
+def _dated(page: Document, text: str, now: datetime) -> str:
+    """Bump the update key that the text has, or that the page had; else add `updated_at`."""
+    try:
+        fields = read_fields(text)
+    except FrontMatterError as error:
+        raise LoamError(f"{page.path}: {error}.") from error
+    key = update_key(fields) or next((key for key in UPDATE_KEYS if key in fields), None)
+    old = page_date(fields) or page.date
+    return set_field(
+        text, key or update_key(page.front) or "updated_at", stamp_like(old, now) if old else stamp(now)
+    )
+
+
+def _vouch(change: Change, snapshot: Snapshot, judge: Judge, page: Document, text: str) -> None:
+    """Write a page as true of the working tree now: no flag, today's date, and a record of what was seen."""
+    text = _dated(page, remove_flags(text), local_now())
+    change.write(page.path, text)
+    cited = judge.cited_files(parse_document(page.path, text, page.kind, page.real))
+    save_review(change, snapshot.repository, page.path, says(text), cited)
+
+
+def _judge(snapshot: Snapshot) -> Judge:
+    return Judge(snapshot.repository, snapshot.memory, Reviews(snapshot.repository))
+
+
+def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
+    pages, reason, judge = _pages(snapshot, paths), _checked_reason(reason), _judge(snapshot)
+    with engine.writer.change(f"confirm {_naming(snapshot, pages)}") as change:
+        for page in pages:
+            _vouch(change, snapshot, judge, page, _as_seen(change, page))
+            _log(change, snapshot, "confirm", page, reason)
+    return outcome_of(change, f"Confirmed {_naming(snapshot, pages)}.")
+
+
+def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: str = "") -> Outcome:
+    """Archive the page, and put `text` in its place."""
+    (page,), layout, judge = _pages(snapshot, [path]), snapshot.layout, _judge(snapshot)
+    reason = _checked_reason(reason) or next((flag.reason for flag in page.flags if flag.reason), "corrected")
+    if not text.strip("\ufeff \t\r\n"):
+        raise LoamError("The new text is empty. To retire the page, demote it.")
+    with engine.writer.change(f"correct {layout.wiki_name(path)}") as change:
+        if remove_flags(old := _as_seen(change, page)) == remove_flags(text):
+            raise LoamError(f"The new text is the same as {path}. If the page is right, confirm it.")
+        if layout.wiki is None:
+            change.create(kept := change.free_name(f"{TRASH}/{path}"), old)
+        else:
+            successor = link_to(snapshot.memory, path)
+            kept = archive_copy(change, layout, path, local_now().date(), reason, successor)
+        _vouch(change, snapshot, judge, page, text)
+        _log(change, snapshot, "correct" if page.flags else "self-correct", page, reason)
+    return outcome_of(change, f"Corrected {layout.wiki_name(path)}. The old text is in {kept}.")
+
+
+def demote(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
+    pages, reason = _pages(snapshot, paths), _checked_reason(reason) or NO_LONGER_APPLIES
+    if guidance := [page.path for page in pages if page.kind == "guidance"]:
+        raise LoamError(f"{guidance[0]} is guidance, which agents load by name. Correct it instead.")
+    with engine.writer.change(f"demote {_naming(snapshot, pages)}") as change:
+        for page in pages:
+            _as_seen(change, page)
+            kept = archive_copy(change, snapshot.layout, page.path, local_now().date(), reason)
+            change.remove(page.path)
+            _log(change, snapshot, "demote", page, reason)
+        remove_from_indexes(change, snapshot.memory, {page.path for page in pages})
+    where = kept if len(pages) == 1 else posixpath.dirname(kept)
+    return outcome_of(change, f"Demoted {_naming(snapshot, pages)} to {where}.")

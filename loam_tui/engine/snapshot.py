@@ -1,0 +1,121 @@
+"""Everything that is known of a workspace at one moment. The screen, the CLI and the hook only read it."""
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from loam_tui.base.settings import Settings
+from loam_tui.engine.work import Work
+from loam_tui.freshness.repository import Repository
+from loam_tui.freshness.verdict import Status, Verdict
+from loam_tui.lint.finding import Finding
+from loam_tui.memory.document import Document
+from loam_tui.memory.layout import Layout
+from loam_tui.memory.workspace import Memory
+from loam_tui.scars.model import Scar
+
+_RANKS: dict[Status, int] = {"stale": 0, "changed": 2, "unknown": 3, "fresh": 4, "uncited": 5}
+_FLAGGED_RANK = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A wiki page or guidance file, with its freshness."""
+
+    document: Document
+    verdict: Verdict
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def flagged(self) -> bool:
+        return bool(self.document.flags)
+
+    @property
+    def needs_review(self) -> bool:
+        return self.flagged or self.status in ("stale", "changed")
+
+    @property
+    def flag_reason(self) -> str:
+        return "; ".join(filter(None, (flag.reason for flag in self.document.flags))) or "no reason given"
+
+    @property
+    def why(self) -> str:
+        """One line on its state."""
+        flag = [f"flagged: {self.flag_reason}"] if self.flagged else []
+        return "; ".join(flag if flag and self.status != "stale" else [self.verdict.summary, *flag])
+
+
+def _worst_first(page: Page) -> tuple[int, int, str]:
+    rank = min(_RANKS[page.status], _FLAGGED_RANK) if page.flagged else _RANKS[page.status]
+    weight = sum(100 if row.stale else 1 for row in page.verdict.evidence)
+    return rank, -weight, page.path
+
+
+@dataclass(frozen=True)
+class ScarView:
+    active: tuple[Scar, ...] = ()  # blocking ones first
+    notes: tuple[str, ...] = ()
+    faults: tuple[str, ...] = ()  # of the hook, or of reading the store
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    now: datetime
+    settings: Settings
+    memory: Memory
+    repository: Repository
+    verdicts: dict[str, Verdict]
+    work: Work
+    scars: ScarView
+    findings: tuple[Finding, ...] | None = None  # None until lint has run
+
+    @property
+    def layout(self) -> Layout:
+        return self.memory.layout
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.layout.root)
+
+    @property
+    def branch(self) -> str:
+        """The branch, the short id of a detached head, or "" without git."""
+        tree = self.repository.tree
+        return tree.branch or (tree.head or "")[:7]
+
+    @cached_property
+    def pages(self) -> tuple[Page, ...]:
+        """Stale, then flagged, then the rest. A one-line `CLAUDE.md` only points elsewhere, and is left out."""
+        pages = (Page(self.memory.documents[path], verdict) for path, verdict in self.verdicts.items())
+        shown = (page for page in pages if page.document.lines != 1 or page.document.stem != "CLAUDE")
+        return tuple(sorted(shown, key=_worst_first))
+
+    def page(self, path: str) -> Page | None:
+        return Page(self.memory.documents[path], self.verdicts[path]) if path in self.verdicts else None
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Pages by status and `flagged`; findings by severity; scars by state."""
+        counts: Counter[str] = Counter(page.status for page in self.pages)
+        counts["flagged"] = sum(page.flagged for page in self.pages)
+        counts.update(finding.severity for finding in self.findings or ())
+        counts.update(scar.state for scar in self.scars.active)
+        return counts
+
+    @cached_property
+    def cited_by(self) -> dict[str, list[str]]:
+        """For each cited file or folder, the pages that cite it."""
+        found: dict[str, list[str]] = {}
+        for path, verdict in self.verdicts.items():
+            for cited in verdict.cites:
+                found.setdefault(cited, []).append(path)
+        return found

@@ -1,0 +1,86 @@
+"""Every page's verdict, judging again only the pages that a change could have reached."""
+
+import os
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache as once
+
+from loam_tui.base.cache import Cache
+from loam_tui.freshness.code_pages import ALWAYS, judge_code_page, recorded_id
+from loam_tui.freshness.git import GitError
+from loam_tui.freshness.judge import ANY_COMMIT, ANY_FILE, Judge, Judged
+from loam_tui.freshness.repository import Repository
+from loam_tui.freshness.resolve import wiki_folders
+from loam_tui.freshness.reviews import Reviews
+from loam_tui.freshness.verdict import Verdict
+from loam_tui.memory.document import Document
+from loam_tui.memory.links import fold
+from loam_tui.memory.workspace import Memory, Progress, no_progress
+
+CACHE_NAME = "freshness"
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """The verdicts, and the state of the repository that they hold for."""
+
+    ground: tuple[str, ...] = ()  # if this differs, nothing is reused
+    head: str | None = None
+    dirty: dict[str, str] = field(default_factory=dict)
+    pages: dict[str, tuple[str, Judged]] = field(default_factory=dict)
+
+
+def _touched(repository: Repository, old: Assessment) -> set[str] | None:
+    """The folded parts of every path whose content or history differs; None if that cannot be told."""
+    tree = repository.tree
+    paths = {path for path, _ in old.dirty.items() ^ tree.dirty.items()}
+    parts = {ALWAYS}
+    if old.head != tree.head:
+        if old.head is None or tree.head is None:
+            return None
+        try:
+            paths.update(path for c in repository.commits_between(old.head, tree.head) for path in c.changes)
+        except GitError:
+            return None
+        parts.add(ANY_COMMIT)
+    return parts | {fold(part) for path in paths for part in (*path.split("/"), ANY_FILE)}
+
+
+def assess(
+    repository: Repository, memory: Memory, cache: Cache, now: datetime, progress: Progress = no_progress
+) -> dict[str, Verdict]:
+    """F1 and F2 for each wiki page and guidance file."""
+    tree, root = repository.tree, repository.root
+    ground = (tree.problem or "", *tree.shallow, *wiki_folders(memory))
+    old = cache.get(CACHE_NAME, Assessment) or Assessment()
+    touched = _touched(repository, old) if old.ground == ground else None
+    reviews = Reviews(repository)
+    judge = once(lambda: Judge(repository, memory, reviews))
+
+    def holds(judged: Judged) -> bool:
+        if touched is None or not touched.isdisjoint(judged.watched):
+            return False
+        return all(os.path.lexists(os.path.join(root, path)) == was for path, was in judged.on_disk)
+
+    def judge_page(page: Document) -> Judged:
+        if content_id := recorded_id(page):
+            return judge_code_page(repository, page, content_id)
+        if not page.readable or tree.problem:
+            return Judged(Verdict("unknown", reason=tree.problem or page.problem or ""))
+        return judge().judge(page)
+
+    pages = memory.of_kind("page", "guidance")
+    judged: dict[str, tuple[str, Judged]] = {}
+    try:
+        for done, page in enumerate(pages):
+            stamp = f"{page.digest or page.problem}:{page.real}:{reviews.stamp(page.path)}"
+            known = old.pages.get(page.path)
+            if known is None or known[0] != stamp or not holds(known[1]):
+                progress("checking", done, len(pages))
+                known = stamp, judge_page(page)
+            judged[page.path] = known
+    except GitError as error:
+        return {page.path: Verdict("unknown", reason=str(error)) for page in pages}
+    if (new := Assessment(ground, tree.head, tree.dirty, judged)) != old:
+        cache.put(CACHE_NAME, new)
+    return {path: result.verdict for path, (_, result) in judged.items()}

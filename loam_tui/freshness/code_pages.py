@@ -1,0 +1,58 @@
+"""A code page carries its own baseline: the `content_id` of the file that it describes."""
+
+import hashlib
+import posixpath
+from dataclasses import replace
+
+from loam_tui.freshness.judge import MAX_COMMITS, Judged
+from loam_tui.freshness.repository import Repository
+from loam_tui.freshness.verdict import Evidence, Verdict, verdict_of
+from loam_tui.memory.document import Document
+from loam_tui.memory.front import first
+from loam_tui.memory.links import fold
+from loam_tui.memory.workspace import UnreadableError, read_bytes
+
+ALWAYS = "/always"  # watched by a page whose source git does not see
+
+
+def recorded_id(page: Document) -> str | None:
+    """A code page's `content_id`, or the same made from an older page's `content_hash`."""
+    if not page.source_path:
+        return None
+    legacy = first(page.front, "content_hash")
+    return first(page.front, "content_id") or (legacy and f"sha256:{legacy}")
+
+
+def _matches(repository: Repository, path: str, content_id: str) -> bool | None:
+    """None if there is no such file."""
+    kind, _, value = content_id.lower().rpartition(":")
+    if kind.startswith("git") and path in repository.files:
+        return repository.blob_id(path) == value
+    try:
+        data = read_bytes(repository.root, path)
+    except UnreadableError:
+        return None
+    if kind.startswith("git"):
+        data = b"blob %d\0%b" % (len(data), data)
+    return hashlib.new("sha1" if kind.endswith("sha1") else "sha256", data).hexdigest() == value
+
+
+def judge_code_page(repository: Repository, page: Document, content_id: str) -> Judged:
+    path = posixpath.normpath((page.source_path or "").replace("\\", "/"))
+    watched = (fold(posixpath.basename(path)) if path in repository.files else ALWAYS,)
+    matches = _matches(repository, path, content_id)
+    if matches:
+        return Judged(Verdict("fresh", cites=(path,)), watched)
+    line = next((m.line for m in page.mentions if m.text == page.source_path), 1)
+    blob = content_id.rpartition(":")[2] if content_id.startswith("git:") else None
+    now = path if matches is False else repository.renames.moved_to(path)
+    history = repository.history
+    commits: list[str] = []
+    for n in reversed(history.touching.get(path, [])):
+        if history.commits[n].changes[path] == blob or len(commits) == (MAX_COMMITS if blob else 1):
+            break
+        commits.append(history.commits[n].id)
+    evidence = Evidence("F1", True, path, line, "modified", None, (), tuple(commits), (path,), blob)
+    if now != path:
+        evidence = replace(evidence, trigger="F2", change="renamed" if now else "deleted", renamed_to=now)
+    return Judged(verdict_of([evidence], (now,) if now else ()), watched)

@@ -1,0 +1,48 @@
+"""Line diffs that stay quick on large files."""
+
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+_MAX_CELLS = 400_000_000  # past this the comparison's table is too large, and the middle counts as rewritten
+
+
+class DiffLine(NamedTuple):
+    mark: Literal[" ", "-", "+"]
+    text: str
+    old: int  # the line's number before, or that of the line which it comes after
+    new: int
+
+
+def diff_lines(old_text: str, new_text: str) -> list[DiffLine]:
+    """Every line of both texts, marked as kept, removed or added."""
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (old_text, new_text))
+    shorter = min(len(old), len(new))
+    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+    tail = next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)
+    one, other = old[head : len(old) - tail], new[head : len(new) - tail]
+    middle = Indel.opcodes(one, other).as_matching_blocks() if len(one) * len(other) < _MAX_CELLS else []
+    blocks = [(0, 0, head), *((head + a, head + b, size) for a, b, size in middle)]
+    lines: list[DiffLine] = []
+    a = b = 0
+    for next_a, next_b, size in (*blocks, (len(old) - tail, len(new) - tail, tail)):
+        lines += (DiffLine("-", old[n], n + 1, b) for n in range(a, next_a))
+        lines += (DiffLine("+", new[n], next_a, n + 1) for n in range(b, next_b))
+        lines += (DiffLine(" ", old[next_a + n], next_a + n + 1, next_b + n + 1) for n in range(size))
+        a, b = next_a + size, next_b + size
+    return lines
+
+
+def around(lines: list[DiffLine], wanted: list[int], context: int) -> list[list[DiffLine]]:
+    """The runs of lines within `context` of the wanted places."""
+    spans: list[list[int]] = []
+    for place in wanted:
+        if spans and place - context <= spans[-1][1]:
+            spans[-1][1] = place + context + 1
+        else:
+            spans.append([max(0, place - context), place + context + 1])
+    return [lines[start:end] for start, end in spans]
+
+
+def hunks(lines: list[DiffLine], context: int = 2) -> list[list[DiffLine]]:
+    return around(lines, [place for place, line in enumerate(lines) if line.mark != " "], context)

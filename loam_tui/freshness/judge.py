@@ -1,0 +1,254 @@
+"""F1 and F2 for one page: compare each cited file, as its writer saw it, with the working tree."""
+
+import os
+import posixpath
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache
+from itertools import islice
+
+from loam_tui.freshness.baseline import Baseline
+from loam_tui.freshness.renames import UNCOMMITTED
+from loam_tui.freshness.repository import Repository
+from loam_tui.freshness.resolve import Resolver, Target
+from loam_tui.freshness.reviews import Reviews
+from loam_tui.freshness.verdict import Evidence, FileChange, Verdict, verdict_of
+from loam_tui.memory.citations import Citation, citations, has_word, identifiers, symbol_name
+from loam_tui.memory.document import Document
+from loam_tui.memory.links import fold
+from loam_tui.memory.workspace import Memory
+
+MAX_COMMITS = 50
+_FOLDER_SAMPLE = 20
+ANY_FILE, ANY_COMMIT = "/file", "/commit"  # no part of a path has a slash
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A verdict, with what would make it worth judging again."""
+
+    verdict: Verdict
+    watched: tuple[str, ...] = ()  # folded parts of paths: a change to any path with such a part
+    on_disk: tuple[tuple[str, bool], ...] = ()  # paths that git may be ignoring, and whether they were there
+
+
+class Judge:
+    """What the pages of one look at the repository share."""
+
+    def __init__(self, repository: Repository, memory: Memory, reviews: Reviews) -> None:
+        self.repository = repository
+        self.memory = memory
+        self.reviews = reviews
+        self.resolver = Resolver(repository, memory)
+        self.old_text = lru_cache(256)(reviews.blob_text)
+        self.new_text = lru_cache(256)(repository.working_text)
+
+    def baseline(self, page: Document) -> Baseline:
+        text = cache(lambda: self.memory.text(page.path))
+        return Baseline(self.repository, page, text, self.reviews.of(page.path))
+
+    def cited_files(self, page: Document) -> set[str]:
+        """The files that a page cites as they are now, those of its folders and patterns included."""
+        files = self.repository.files
+        targets = filter(None, (self.resolver.resolve(c, page, files.__contains__) for c in citations(page)))
+        return {path for target in targets for path in target.members or [target.path] if path in files}
+
+    def judge(self, page: Document) -> Judged:
+        return _Case(self, page).judge()
+
+
+def _watch_name(citation: Citation) -> str:
+    path = citation.path.partition("*")[0].rpartition("/")[0] if citation.is_pattern else citation.path
+    return fold(posixpath.basename(posixpath.normpath(path)))
+
+
+class _Case:
+    def __init__(self, judge: Judge, page: Document) -> None:
+        self._judge = judge
+        self._repository = judge.repository
+        self._history = judge.repository.history
+        self._page = page
+        self._watched = {fold(posixpath.basename(page.real))}
+        self._on_disk: dict[str, bool] = {}
+        self._cites: list[str] = []
+
+    @cached_property
+    def _baseline(self) -> Baseline:
+        baseline = self._judge.baseline(self._page)
+        if baseline.is_by_date or baseline.review:
+            self._watched.add(ANY_COMMIT)
+        return baseline
+
+    @cached_property
+    def _identifiers(self) -> dict[str, list[int]]:
+        return identifiers(self._page)
+
+    def judge(self) -> Judged:
+        targets: dict[str, tuple[Target, list[Citation]]] = {}
+        for citation in citations(self._page):
+            self._watched.add(_watch_name(citation))
+            if target := self._judge.resolver.resolve(citation, self._page, lambda p: self._baseline.blob(p)):
+                targets.setdefault(target.path, (target, []))[1].append(citation)
+        if targets and self._baseline.unknown:
+            verdict = Verdict("unknown", cites=tuple(targets), reason=self._baseline.unknown)
+        else:
+            found = [(self._group if t.members else self._file)(t, cited) for t, cited in targets.values()]
+            verdict = verdict_of(filter(None, found), tuple(dict.fromkeys(self._cites)))
+        if (
+            self._page.real not in self._repository.tree.committed
+            and "" in self._repository.tree.dirty.values()
+        ):
+            self._watched.add(ANY_FILE)  # it may be one half of a move that is not committed yet
+        return Judged(verdict, tuple(sorted(self._watched)), tuple(self._on_disk.items()))
+
+    def _watch(self, paths: list[str]) -> None:
+        self._watched.update(fold(posixpath.basename(path)) for path in paths)
+        if any(path in self._repository.tree.dirty for path in paths) and len(paths) > 1:
+            self._watched.add(ANY_FILE)
+
+    def _is_merely_ignored(self, path: str) -> bool:
+        self._on_disk[path] = os.path.lexists(os.path.join(self._repository.root, path))
+        return self._on_disk[path] and path not in self._repository.tree.dirty
+
+    def _as_seen(self, path: str, cited: list[Citation]) -> tuple[list[str], str]:
+        """The names that a file has had since the writer saw it, newest first, and the blob that they saw."""
+        if blob := self._baseline.blob(path):
+            return [path], blob
+        names = self._repository.renames.backwards(path)
+        self._watch(names)
+        if path not in self._history.touching:
+            self._watched.add(ANY_FILE)
+        added = self._baseline.first_mention(cited[0].written)
+        was_there = path in self._repository.files or (added is not None and self._blob_in(path, added))
+        if not was_there:
+            return [path], ""  # already gone when the page spoke of it
+        for number, name in enumerate(names):
+            if blob := self._baseline.blob(name):
+                return names[: number + 1], blob
+        if added is not None and (blob := self._blob_in(path, added)):
+            return [path], blob
+        born = self._history.touching.get(
+            path
+        )  # the page was ahead of the file: start from the file's first form
+        return [path], (born and self._history.commits[born[0]].changes[path]) or self._repository.blob_id(
+            path
+        )
+
+    def _blob_in(self, path: str, n: int) -> str:
+        return self._repository.blob_id(path) if n == UNCOMMITTED else self._history.blob_at(path, n)
+
+    def _file(self, target: Target, cited: list[Citation]) -> Evidence | None:
+        repository, path = self._repository, target.path
+        names, seen = self._as_seen(path, cited)
+        if not seen:
+            return None
+        now, change = path, "modified"
+        if path not in repository.files:
+            if self._is_merely_ignored(path):
+                return None
+            names += (onwards := repository.renames.onwards(path))[1:]
+            self._watch(onwards)
+            if onwards[-1] in repository.tree.dirty:
+                self._watched.add(ANY_FILE)
+            now = onwards[-1]
+            broken = [citation for citation in cited if not _still_names(citation, path, now)]
+            change = "deleted" if now not in repository.files else "renamed" if broken else "modified"
+            cited = (broken if change == "renamed" else None) or cited
+        line = next((citation.line for citation in cited if citation.place != "front"), cited[0].line)
+        written = tuple(dict.fromkeys(citation.written for citation in cited))
+        if change == "deleted":
+            return Evidence("F2", True, path, line, "deleted", None, (), self._commits(names), written, seen)
+        self._cites.append(now)
+        is_edited = repository.blob_id(now) != seen
+        if not is_edited and change == "modified":
+            return None
+        vanished = self._vanished(seen, now, cited) if is_edited else {}
+        evidence = Evidence(
+            "F1",
+            bool(vanished),
+            now,
+            line,
+            "modified",
+            None,
+            tuple(vanished),
+            self._commits(names),
+            written,
+            seen,
+        )
+        if change == "renamed":
+            return replace(evidence, trigger="F2", stale=True, cited=path, change="renamed", renamed_to=now)
+        return replace(evidence, line=next(iter(vanished.values()), line))
+
+    def _vanished(self, seen: str, path: str, cited: list[Citation]) -> dict[str, int]:
+        """The names that the page gives, and that were in the file and are gone; each with its line."""
+        named = {name: lines[0] for name, lines in self._identifiers.items()}
+        named |= {name: c.line for c in cited if c.symbol and (name := symbol_name(c.symbol))}
+        old = self._judge.old_text(seen) if named else None
+        had = [name for name in named if old and has_word(old, name)]
+        if not had or (new := self._judge.new_text(path)) is None:
+            return {}
+        return {
+            name: named[name] for name in had if not has_word(new, name) and self._was_current(name, path)
+        }
+
+    def _was_current(self, name: str, path: str) -> bool:
+        """False for a name that came into the page only after it had left the file."""
+        if (added := self._baseline.first_mention(name)) is None:
+            return True
+        blob = added != UNCOMMITTED and self._history.blob_at(path, added)
+        return bool(blob) and has_word(self._judge.old_text(blob) or "", name)
+
+    def _group(self, target: Target, cited: list[Citation]) -> Evidence | None:
+        repository, baseline, members = self._repository, self._baseline, target.members or ()
+        written = tuple(dict.fromkeys(citation.written for citation in cited))
+        if any(path in repository.files for path in members):
+            self._cites.append(target.path)
+            if not any(map(baseline.blob, members)):
+                return None  # the page is older than the folder, or the citation followed its move
+            differing = (path for path in members if baseline.blob(path) != repository.blob_id(path))
+            if not (changed := list(islice(differing, _FOLDER_SAMPLE))):
+                return None
+            others = "" if len(changed) == 1 else " and others"
+            note = f"{changed[0]}{others} changed in {target.path}"
+            commits = self._commits(changed)
+            return Evidence(
+                "F1", False, target.path, cited[0].line, "modified", None, (), commits, written, note=note
+            )
+        seen = list(islice(filter(baseline.blob, members), _FOLDER_SAMPLE))
+        added = baseline.first_mention(cited[0].written)
+        if not seen or (added is not None and not any(self._blob_in(path, added) for path in seen)):
+            return None
+        if self._is_merely_ignored(target.path.rstrip("/")):
+            return None
+        self._watched.add(ANY_FILE)
+        moved_to = self._folder_moved_to(target.path, seen)
+        self._cites += filter(None, [moved_to])
+        if moved_to and all(_still_names(citation, target.path, moved_to) for citation in cited):
+            return None
+        change: FileChange = "renamed" if moved_to else "deleted"
+        return Evidence(
+            "F2", True, target.path, cited[0].line, change, moved_to, (), self._commits(seen), written
+        )
+
+    def _folder_moved_to(self, folder: str, files: list[str]) -> str | None:
+        """The folder that most of these files are now in, under their old inner paths."""
+        homes: Counter[str] = Counter()
+        for path in files if folder.endswith("/") else ():
+            inner = path.removeprefix(folder)
+            if (now := self._repository.renames.moved_to(path)) and now.endswith(f"/{inner}"):
+                homes[now.removesuffix(inner)] += 1
+        return next((home for home, times in homes.most_common(1) if 2 * times > len(files)), None)
+
+    def _commits(self, paths: list[str]) -> tuple[str, ...]:
+        """The commits to these paths that the writer had not seen, newest first."""
+        history = self._history
+        unseen = {n for path in paths for n in history.touching.get(path, ()) if not self._baseline.saw(n)}
+        commits = [history.commits[n] for n in {n for n in unseen if not history.is_merge(n)} or unseen]
+        commits.sort(key=lambda commit: (commit.committed, commit.authored, commit.id), reverse=True)
+        return tuple(commit.id for commit in commits[:MAX_COMMITS])
+
+
+def _still_names(citation: Citation, old: str, new: str) -> bool:
+    """A bare name or a tail is still right when the file has only moved to another folder."""
+    name = citation.path.rstrip("/")
+    return name != old.rstrip("/") and citation.place != "link" and f"/{new}".rstrip("/").endswith(f"/{name}")

@@ -1,0 +1,79 @@
+"""The working tree as git sees it: HEAD's files, and what differs from them."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+
+from loam_tui.base.cache import Cache
+from loam_tui.base.places import STATE, git_common_dir, repository_top
+from loam_tui.freshness.git import Git, GitError
+from loam_tui.memory.layout import file_stamp
+
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    head: str | None = None  # None before the first commit
+    branch: str | None = None  # None on a detached head
+    committed: dict[str, str] = field(default_factory=dict)  # path -> blob, at HEAD
+    dirty: dict[str, str] = field(default_factory=dict)  # path -> a stamp of its state, or "" if it is gone
+    shallow: tuple[str, ...] = ()  # commits whose parents this clone lacks
+    problem: str | None = None  # why git cannot be used here
+
+
+def _stamp(place: str) -> str:
+    try:
+        status = os.lstat(place)
+    except OSError:
+        return ""
+    return "" if stat.S_ISDIR(status.st_mode) else file_stamp(status)
+
+
+def _committed(git: Git, cache: Cache, head: str) -> dict[str, str]:
+    known = cache.get("tree", tuple[str, dict[str, str]])
+    if known is None or known[0] != head:
+        rows = (row.partition("\t") for row in git.run("ls-tree", "-r", "-z", head).split("\0"))
+        known = head, {path: about.rpartition(" ")[2] for about, _, path in rows if path}
+        cache.put("tree", known)
+    return known[1]
+
+
+def _shallow(root: str) -> tuple[str, ...]:
+    try:
+        with open(os.path.join(git_common_dir(root) or root, "shallow"), encoding="ascii") as file:
+            return tuple(file.read().split())
+    except FileNotFoundError:
+        return ()
+
+
+def ignored_paths(git: Git) -> list[str]:
+    """The files that git ignores; a folder that is wholly ignored is given once, with its closing slash."""
+    try:
+        listing = git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    except GitError:
+        return []
+    return listing.split("\0")[:-1]
+
+
+def read_tree(git: Git, cache: Cache) -> Tree:
+    """Never raises GitError: a tree that git cannot read has a `problem`."""
+    if (top := repository_top(git.root)) is None:
+        return Tree(problem="this folder is not in a git repository; run git init and commit")
+    prefix = "" if top == git.root else os.path.relpath(git.root, top).replace(os.sep, "/") + "/"
+    options = "--porcelain=v2 -z --branch --no-ahead-behind -uall --no-renames --ignore-submodules=all"
+    try:
+        about: dict[str, str] = {}
+        dirty: dict[str, str] = {}
+        for row in git.run("status", *options.split(), "--", ".").split("\0"):
+            if row.startswith("# "):
+                key, _, about[key] = row[2:].partition(" ")
+            elif row[:1] in _FIELDS_BEFORE_PATH:
+                path = row.split(" ", _FIELDS_BEFORE_PATH[row[0]])[-1].removeprefix(prefix)
+                if not path.startswith(f"{STATE}/"):
+                    dirty[path] = _stamp(os.path.join(git.root, path))
+        head = None if about["branch.oid"] == "(initial)" else about["branch.oid"]
+        branch = None if about["branch.head"] == "(detached)" else about["branch.head"]
+        return Tree(head, branch, _committed(git, cache, head) if head else {}, dirty, _shallow(git.root))
+    except GitError as error:
+        return Tree(problem=str(error))

@@ -1,0 +1,114 @@
+"""A change to several files, built up in memory. Nothing is written until the writer applies it."""
+
+import difflib
+import os
+import posixpath
+
+from loam_tui.base.errors import ConflictError, LoamError
+from loam_tui.base.places import STATE, is_inside, state_dir
+from loam_tui.memory.workspace import MAX_FILE_BYTES, UnreadableError, decode
+
+TRASH = f"{STATE}/trash"
+REVIEWS = f"{STATE}/reviews"
+
+
+def locate(root: str, path: str) -> str:
+    """The absolute place of a file that a change may touch: in the workspace, the trash or the reviews."""
+    if path.startswith((f"{TRASH}/", f"{REVIEWS}/")):
+        top, inner = state_dir(root), path.removeprefix(f"{STATE}/")
+    else:
+        top, inner = root, path
+    if "\0" in path or os.pardir in inner.split("/") or not is_inside(top, inner):
+        raise LoamError(f"{path} leads outside the workspace, so it is not written.")
+    return os.path.realpath(os.path.join(top, inner))
+
+
+def current_bytes(root: str, path: str) -> bytes | None:
+    """What is there now; None if nothing is."""
+    place = locate(root, path)
+    if not os.path.lexists(place):
+        return None
+    if not os.path.isfile(place) or os.path.getsize(place) > 2 * MAX_FILE_BYTES:
+        raise UnreadableError(path, f"it is not a plain file of at most {MAX_FILE_BYTES:,} bytes")
+    with open(place, "rb") as file:
+        return file.read()
+
+
+class Change:
+    """Reads see earlier writes. The first read of a file is what the writer expects to replace."""
+
+    def __init__(self, root: str, label: str) -> None:
+        self.root = root
+        self.label = label  # what undo calls it: "flag topics/auth"
+        self.before: dict[str, bytes | None] = {}
+        self.after: dict[str, bytes | None] = {}
+        self.logs: set[str] = set()  # files in which undo may take out our lines and leave later ones
+        self.emptied: list[str] = []  # folders to remove afterwards, if nothing is left in them
+        self.scars: tuple[str, ...] = ()  # ids that the action cleared, for undo to restore
+
+    def read_bytes(self, path: str) -> bytes | None:
+        if path not in self.before:
+            self.before[path] = self.after[path] = current_bytes(self.root, path)
+        return self.after[path]
+
+    def exists(self, path: str) -> bool:
+        return self.read_bytes(path) is not None
+
+    def read(self, path: str, default: str | None = None) -> str:
+        """Text with its BOM and line ends as they are. A missing file gives `default`, or is a conflict."""
+        if (data := self.read_bytes(path)) is not None:
+            return decode(path, data)
+        if default is None:
+            raise ConflictError(f"{path} is no longer there.")
+        return default
+
+    def write(self, path: str, content: str | bytes) -> None:
+        self.read_bytes(path)
+        self.after[path] = content if isinstance(content, bytes) else content.encode(errors="replace")
+
+    def create(self, path: str, content: str | bytes) -> None:
+        if self.exists(path):
+            raise ConflictError(f"{path} already exists, and is not overwritten.")
+        self.write(path, content)
+
+    def remove(self, path: str) -> bytes:
+        """Take a file away, and give its bytes to be kept somewhere else."""
+        if (data := self.read_bytes(path)) is None:
+            raise ConflictError(f"{path} is no longer there.")
+        if os.path.islink(os.path.join(self.root, path)):
+            raise LoamError(f"{path} is a symbolic link; move or remove it by hand.")
+        self.after[path] = None
+        return data
+
+    def move(self, path: str, to: str) -> None:
+        self.create(to, self.remove(path))
+
+    def free_name(self, path: str) -> str:
+        """`path`, or the first of `name-2.md`, `name-3.md`... that is not taken."""
+        stem, extension = posixpath.splitext(path)
+        number = 1
+        while self.exists(path):
+            number += 1
+            path = f"{stem}-{number}{extension}"
+        return path
+
+    def trash(self, path: str) -> str:
+        """Move a file to the trash, and say where it is now."""
+        self.move(path, to := self.free_name(f"{TRASH}/{path}"))
+        return to
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that would change."""
+        return [path for path, data in self.after.items() if data != self.before[path]]
+
+    def diff(self) -> str:
+        """A unified diff of the files outside our state folder."""
+        lines: list[str] = []
+        for path in sorted(self.paths):
+            if not path.startswith(f"{STATE}/"):
+                sides = ((self.before[path], f"a/{path}"), (self.after[path], f"b/{path}"))
+                old, new = ((data or b"").decode(errors="replace").splitlines() for data, _ in sides)
+                names = ["/dev/null" if data is None else name for data, name in sides]
+                lines += difflib.unified_diff(old, new, names[0], names[1], n=2, lineterm="")
+        return "\n".join(lines)

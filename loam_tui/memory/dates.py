@@ -1,0 +1,119 @@
+"""Dates as people write them."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta, timezone
+
+from loam_tui.base.errors import LoamError
+
+# Hours from UTC. Labels that name several zones (IST, CST...) are left out, and so refused.
+_LABELS = {
+    -8: "PST", -7: "MST PDT", -6: "MDT", -5: "EST CDT", -4: "EDT", -3: "BRT", 0: "Z UT UTC GMT WET",
+    1: "BST CET WEST", 2: "CEST EET SAST", 3: "EEST MSK", 9: "JST KST", 10: "AEST", 11: "AEDT",
+}  # fmt: skip
+ZONES = {label: hours for hours, labels in _LABELS.items() for label in labels.split()}
+_ISO = re.compile(
+    r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?"
+    r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([A-Z]{1,4})? *(?:([+-])(\d\d?):?(\d\d)?)?)?",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+class DateError(LoamError):
+    """Text that is not one definite date."""
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A day or a minute. With no zone it is the writer's wall clock, and `start` is naive."""
+
+    start: datetime
+    has_time: bool
+
+    @property
+    def day(self) -> date:
+        return self.start.date()
+
+    @property
+    def has_zone(self) -> bool:
+        return self.start.tzinfo is not None
+
+    @property
+    def end(self) -> float:
+        """The last second of the day or minute, since the epoch; a wall clock is read as if in UTC."""
+        start = self.start if self.has_zone else self.start.replace(tzinfo=UTC)
+        return start.replace(second=0).timestamp() + (59 if self.has_time else 86399)
+
+
+def _from_iso(match: re.Match[str]) -> Moment:
+    year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
+    label, sign, hours, minutes = match.groups()[6:]
+    zone = None
+    if sign:
+        zone = timezone(int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
+    elif label:
+        if label.upper() not in ZONES:
+            raise DateError(f"the zone {label} is not known; write an offset such as +02:00")
+        zone = timezone(timedelta(hours=ZONES[label.upper()]))
+    return Moment(datetime(year, month, day, hour, minute, second, tzinfo=zone), match[4] is not None)
+
+
+def _from_words(text: str) -> Moment:
+    from dateutil import parser
+
+    zones = {label: hours * 3600 for label, hours in ZONES.items()}
+    one, other = (
+        parser.parse(text, dayfirst=dayfirst, default=default, tzinfos=zones)
+        for dayfirst, default in (
+            (False, datetime(2000, 1, 1)),
+            (not text[:4].isdigit(), datetime(2004, 3, 3)),
+        )
+    )
+    if one.year != other.year:
+        raise ValueError
+    if one.date() != other.date():
+        raise DateError(f"{text!r} could be more than one day; write it as YYYY-MM-DD")
+    one.utcoffset()  # raises for an offset of a day or more
+    return Moment(one.replace(microsecond=0), ":" in text)
+
+
+def parse_moment(text: str) -> Moment:
+    """Read a date, with or without a time and a zone. Raises DateError, saying why."""
+    text = text.strip().strip("\"'")
+    try:
+        match = _ISO.fullmatch(text.upper())
+        moment = _from_iso(match) if match and match[7] not in ("AM", "PM") else _from_words(text[:100])
+        if not 1970 <= moment.day.year < 3000:
+            raise ValueError
+    except (ValueError, ArithmeticError) as error:
+        raise DateError(f"{text[:60]!r} is not a date; write it as YYYY-MM-DD") from error
+    return moment
+
+
+def moment_or_none(text: str | None) -> Moment | None:
+    try:
+        return parse_moment(text) if text else None
+    except DateError:
+        return None
+
+
+def local_now() -> datetime:
+    return datetime.now().astimezone()
+
+
+def stamp(when: datetime) -> str:
+    """The form that we write: `2026-11-03 14:05 +01:00`."""
+    text = when.isoformat(" ", "minutes")
+    return f"{text[:16]} {text[16:]}"
+
+
+def stamp_like(old: str, when: datetime) -> str:
+    """`when`, as precise as `old` and, if that is an ISO form, in the same one."""
+    match = _ISO.fullmatch(old.strip())
+    if match is None or match[4] is None:
+        return stamp(when) if ":" in old or moment_or_none(old) is None else when.date().isoformat()
+    if "T" not in old[:11].upper():
+        return stamp(when)
+    if (match[7] or "").upper() == "Z":
+        return when.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return when.isoformat("T", "seconds")

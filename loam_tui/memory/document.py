@@ -1,0 +1,105 @@
+"""What we know of one Markdown file. Lines and columns count characters from 1."""
+
+import posixpath
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from loam_tui.memory.front import Fields, first
+
+Kind = Literal[
+    "page",  # a wiki page, prose or code
+    "index",  # the wiki's index, the code hub, or INDEX.md of plans, specs or goals
+    "log",  # the log, or a rotated part of it
+    "schema",
+    "archived",
+    "checkpoint",
+    "guidance",
+    "plan",
+    "spec",
+    "goal",
+    "note",  # other Markdown under plans/, specs/ or goals/
+]
+LinkForm = Literal[
+    "wiki",  # [[target#fragment|label]]
+    "standard",  # [label](target#fragment), or a reference with a definition
+    "definition",  # [label]: target#fragment
+    "undefined",  # [label][target] with no definition
+]
+
+# The keys that say when a page was last checked, the most telling first.
+UPDATE_KEYS = ("updated_at", "last_verified", "last_updated", "updated", "last_reviewed", "modified", "date")
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    line: int
+
+
+class Link(NamedTuple):
+    form: LinkForm
+    target: str  # as written, without the fragment
+    fragment: str | None
+    embed: bool  # an image or ![[embed]]
+    line: int
+    column: int
+    end_line: int
+    end_column: int  # exclusive
+
+
+class Mention(NamedTuple):
+    """A code span, front matter value or link target: text that may cite a file or name an identifier."""
+
+    text: str
+    line: int
+    place: Literal["code", "front", "link"]
+
+
+class Flag(NamedTuple):
+    day: str
+    reason: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    path: str  # from the workspace root
+    real: str  # the same with symbolic links followed: the path that git knows
+    kind: Kind
+    title: str
+    digest: str = ""  # git's SHA-1 for these bytes
+    lines: int = 0
+    front: Fields = field(default_factory=dict)
+    headings: tuple[Heading, ...] = ()
+    anchors: tuple[str, ...] = ()  # {#id}, HTML ids, and ^block ids with their caret
+    links: tuple[Link, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    has_prose: bool = False  # anything but front matter, headings and blank lines
+    problem: str | None = None  # why the file, or a part of it, could not be read
+
+    @property
+    def readable(self) -> bool:
+        return bool(self.digest)
+
+    @property
+    def stem(self) -> str:
+        return posixpath.splitext(posixpath.basename(self.path))[0]
+
+    @property
+    def source_path(self) -> str | None:
+        """The file that a code page describes; None for any other page."""
+        return first(self.front, "source_path")
+
+    @property
+    def date(self) -> str | None:
+        return page_date(self.front)
+
+
+def update_key(fields: Fields) -> str | None:
+    """The key that dates a page."""
+    return next((key for key in UPDATE_KEYS if first(fields, key) not in (None, "null", "~")), None)
+
+
+def page_date(fields: Fields) -> str | None:
+    return first(fields, update_key(fields) or "")

@@ -1,0 +1,37 @@
+"""A flag is the line `> Flagged 2026-11-03: reason` under a page's title."""
+
+import re
+from datetime import date
+
+from loam_tui.base.text import one_line
+from loam_tui.memory.front import body_start, newline_of
+from loam_tui.memory.markdown import FLAG_LINE, mask_code
+
+_TITLE = re.compile(r"# [^\n]*(?:\n|\Z)|[^\s>#][^\n]*\n=+[ \t]*(?:\r?\n|\Z)")
+_BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
+_FLAG = re.compile(rf"(?:\r?\n{FLAG_LINE}\Z|(?:^|(?<=\ufeff)){FLAG_LINE}(?:\r?\n){{0,2}})", re.M | re.I)
+
+
+def _under_title(text: str) -> int:
+    start = body_start(text)
+    masked = mask_code(text)
+    line_starts = (start, *(match.end() for match in re.compile("\n").finditer(text, start)))
+    title = next(filter(None, (_TITLE.match(masked, at) for at in line_starts)), None)
+    blank = _BLANK_LINES.match(text, title.end() if title else start)
+    assert blank is not None
+    return blank.end()
+
+
+def add_flag(text: str, day: date, reason: str) -> str:
+    """`remove_flags` gives the same bytes back."""
+    line = f"> Flagged {day.isoformat()}" + (f": {one_line(reason)}" if one_line(reason) else "")
+    newline, at = newline_of(text), _under_title(text)
+    if at == len(text) and text.strip("\ufeff") and not text.endswith("\n"):
+        return text + newline + line
+    return text[:at] + line + newline * 2 + text[at:]
+
+
+def remove_flags(text: str) -> str:
+    for match in reversed(list(_FLAG.finditer(mask_code(text), body_start(text)))):
+        text = text[: match.start()] + text[match.end() :]
+    return text

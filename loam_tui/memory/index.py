@@ -1,0 +1,124 @@
+"""Keep the wiki's index in step with its pages."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from urllib.parse import quote
+
+from loam_tui.base.text import one_line
+from loam_tui.memory.change import Change
+from loam_tui.memory.document import Document, Link
+from loam_tui.memory.front import newline_of
+from loam_tui.memory.links import fold
+from loam_tui.memory.markdown import parse_document
+from loam_tui.memory.workspace import Memory
+
+_LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
+_ROW_OPENING = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s*_`]*")
+_SEPARATOR = r"\s*[,;·/]\s*"
+
+
+def link_to(memory: Memory, path: str) -> str:
+    """The shortest wikilink that means only this page, whether or not it exists yet."""
+    name = memory.layout.wiki_name(path)
+    stem = posixpath.basename(name)
+    others = [p for p in memory.links.by_name(stem) if p != path and "/.archive/" not in f"/{p}"]
+    return f"[[{name if others else stem}]]"
+
+
+def _without(line: str, ours: list[Link], others: list[Link]) -> str | None:
+    """An index line without our links; None if it is our page's own entry."""
+    first = min(ours + others, key=lambda link: link.column)
+    opening = _ROW_OPENING.match(line)
+    is_one_of_a_list = others and re.fullmatch(_SEPARATOR, line[first.end_column - 1 : others[0].column - 1])
+    if (
+        opening
+        and first in ours
+        and (not others or (opening.end() >= first.column - 1 and not is_one_of_a_list))
+    ):
+        return None
+    for link in reversed(ours):
+        head, tail = line[: link.column - 1], line[link.end_column - 1 :]
+        if after := re.match(_SEPARATOR + r"(?=\[)", tail):
+            line = head + tail[after.end() :]
+        elif before := re.search(r"(?<=[\])])" + _SEPARATOR + "$", head):
+            line = head[: before.start()] + tail
+        else:  # in a sentence: the words stay
+            words = line[link.column - 1 : link.end_column - 1].lstrip("![").partition("]")[0]
+            line = head + words.rpartition("|")[2] + tail
+    return line
+
+
+def remove_from_indexes(change: Change, memory: Memory, paths: Collection[str]) -> None:
+    """Take pages out of the index, the code hub and any folder's own index."""
+    linking = {source for path in paths for source in memory.links.backlinks.get(path, ())}
+    for source in sorted(linking - set(paths)):
+        known = memory.documents[source]
+        if known.kind != "index" and known.stem.lower() != "index":
+            continue
+        text = change.read(source)
+        bom = "\ufeff" * text.startswith("\ufeff")
+        lines: list[str | None] = list(text.removeprefix(bom).split("\n"))
+        index = parse_document(source, text, known.kind, known.real)
+        by_line: dict[int, tuple[list[Link], list[Link]]] = {}
+        for link in index.links:
+            if link.line == link.end_line:
+                targets = memory.links.resolve(index, link)
+                is_ours = bool(targets) and all(target in paths for target in targets)
+                by_line.setdefault(link.line, ([], []))[not is_ours].append(link)
+        for number, (ours, others) in by_line.items():
+            if ours:
+                lines[number - 1] = _without(lines[number - 1] or "", ours, others)
+        change.write(source, bom + "\n".join(line for line in lines if line is not None))
+
+
+def _place(memory: Memory, index: Document, lines: list[str], folder: str) -> int | None:
+    """The number of the line after which an entry for a page in `folder` belongs."""
+    siblings = [
+        link.line
+        for link in index.links
+        if _LIST_ITEM.match(lines[link.line - 1])
+        and any(posixpath.dirname(path) == folder for path in memory.links.resolve(index, link))
+    ]
+    if siblings:
+        at = siblings[-1]
+        while at < len(lines) and lines[at][:1] in (" ", "\t") and lines[at].strip():
+            at += 1
+        return at
+    for heading, following in zip(index.headings, [*index.headings[1:], None], strict=False):
+        if heading.level > 1 and fold(heading.text) == fold(_group(memory, folder)):
+            end = following.line - 1 if following else len(lines)
+            return max(n for n in range(heading.line, end + 1) if lines[n - 1].strip())
+    return None
+
+
+def _group(memory: Memory, folder: str) -> str:
+    return "Pages" if folder == memory.layout.wiki else one_line(posixpath.basename(folder)).capitalize()
+
+
+def add_to_index(change: Change, memory: Memory, summaries: dict[str, str]) -> None:
+    """List pages with their one-line summaries, beside others of their folder, in the index's own style."""
+    if (path := memory.layout.index) is None:
+        return
+    for folder in dict.fromkeys(map(posixpath.dirname, summaries)):
+        text = change.read(path, "# Index\n\n## Overview\n\nWhat this project knows.\n")
+        newline, index = newline_of(text), parse_document(path, text, "index")
+        uses_wikilinks = 2 * sum(link.form == "wiki" for link in index.links) >= len(index.links)
+        entries = []
+        for page, summary in summaries.items():
+            if posixpath.dirname(page) == folder:
+                name = memory.layout.wiki_name(page)
+                link = (
+                    link_to(memory, page)
+                    if uses_wikilinks
+                    else f"[{posixpath.basename(name)}]({quote(name)}.md)"
+                )
+                entries.append(f"- {link} — {one_line(summary, 140)}".removesuffix(" — ") + newline)
+        lines = re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + newline)
+        at = _place(memory, index, lines, folder)
+        if at is None:
+            at = len(lines)
+            entries[:0] = [newline * bool(lines[-1].strip()), f"## {_group(memory, folder)}{newline * 2}"]
+        elif lines[at - 1].startswith("#"):
+            entries.insert(0, newline)
+        change.write(path, "".join([*lines[:at], *entries, *lines[at:]]))

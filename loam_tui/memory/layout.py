@@ -1,0 +1,198 @@
+"""Where a workspace keeps its memory, and which files are part of it."""
+
+import os
+import posixpath
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from loam_tui.base.places import has_wiki_marker, is_inside
+from loam_tui.memory.document import Kind
+
+WIKI_FOLDERS = ("wiki", ".wiki", "docs/wiki")
+WORK_FOLDERS: dict[str, Kind] = {"plans": "plan", "docs/plans": "plan", "specs": "spec", "goals": "goal"}
+LOOSE_CHECKPOINTS = "notes/checkpoints"
+GUIDANCE_NAMES = ("agents.md", "claude.md", ".claude.local.md", "claude.local.md")
+ARCHIVE = ".archive"
+_SKIPPED = {"node_modules", "__pycache__", "site-packages"}
+_SKIPPED_AT_TOP = {"raw", "build", "dist", "target", "vendor", "venv"}  # when the workspace is the wiki
+_SETTLED_NS = 2_000_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    root: str  # absolute, links resolved
+    wiki: str | None  # from the root; "" when the workspace is itself the wiki; None without a wiki
+    index: str | None = None  # in the spelling that it has, or would be given
+    log: str | None = None
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.root, path)
+
+    def in_wiki(self, *parts: str) -> str:
+        """A path in the wiki, or in the one that `init` would make."""
+        return posixpath.join("wiki" if self.wiki is None else self.wiki, *parts)
+
+    def wiki_name(self, path: str) -> str:
+        """What links and the log call a page: `topics/auth`."""
+        return posixpath.splitext(path.removeprefix(self.in_wiki("")))[0]
+
+
+class Entry(NamedTuple):
+    path: str
+    real: str
+    kind: Kind
+    stamp: str  # changes whenever the file may have
+
+
+def file_stamp(status: os.stat_result) -> str:
+    """A file written just now could be written again within the clock's tick, so its stamp never repeats."""
+    now = time.time_ns()
+    unsettled = now if 0 <= now - status.st_ctime_ns < _SETTLED_NS else ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}:{unsettled}"
+
+
+def _names(root: str, folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(os.path.join(root, folder))) if is_inside(root, folder) else []
+    except OSError:
+        return []
+
+
+def spelled(root: str, path: str) -> str:
+    """`path` in the letter case that it has on disk, as far as it exists."""
+    found = ""
+    for part in path.split("/"):
+        names = _names(root, found)
+        same = part if part in names else next((n for n in names if n.lower() == part.lower()), part)
+        found = posixpath.join(found, same)
+    return found
+
+
+def _find_wiki(root: str) -> str | None:
+    folders = [folder for name in WIKI_FOLDERS if _names(root, folder := spelled(root, name))]
+    for folder in folders:
+        if has_wiki_marker(os.path.join(root, folder)):
+            return folder
+    for folder in folders:
+        if any(_wiki_kind(path[len(folder) + 1 :]) == "page" for path, _ in _markdown(root, folder, set())):
+            return folder
+    return "" if has_wiki_marker(root) else None
+
+
+def find_layout(root: str, wiki_root: str | None = None) -> Layout:
+    """Find the wiki, unless the setting `wiki_root` names it."""
+    if wiki_root is None:
+        wiki = _find_wiki(root)
+    else:
+        named = os.path.relpath(os.path.join(root, wiki_root), root).replace(os.sep, "/")
+        wiki = None if not os.path.isdir(os.path.join(root, named)) else "" if named == "." else named
+    if wiki is None:
+        return Layout(root, None)
+    index, log = (spelled(root, posixpath.join(wiki, name)) for name in ("index.md", "log.md"))
+    return Layout(root, wiki, index, log)
+
+
+def _real(root: str, path: str) -> str:
+    real = os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
+    return "" if real == "." else real
+
+
+def _markdown(root: str, top: str, seen: set[str]) -> Iterator[tuple[str, str]]:
+    """Each Markdown file below `top` with its real path. Links are followed last, once, and never outside."""
+    if not is_inside(root, top):
+        return
+    folders, links = [(top, _real(root, top))], list[tuple[str, str]]()
+    while folders or links:
+        folder, real_folder = (folders or links).pop()
+        if real_folder in seen:
+            continue
+        seen.add(real_folder)
+        try:
+            entries = sorted(os.scandir(os.path.join(root, folder)), key=lambda entry: entry.name)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:
+            yield folder, real_folder  # reading it fails again, and that is reported
+            continue
+        prefix, real_prefix = posixpath.join(folder, ""), posixpath.join(real_folder, "")
+        for entry in entries:
+            name, is_link = entry.name, entry.is_symlink()
+            if (
+                (name[0] == "." and name != ARCHIVE)
+                or name in _SKIPPED
+                or (not folder and name in _SKIPPED_AT_TOP)
+            ):
+                continue
+            path = prefix + name
+            real = _real(root, path) if is_link else real_prefix + name
+            if os.path.isdir(entry) if is_link else entry.is_dir():
+                if not is_link or (real and is_inside(root, path)):
+                    (links if is_link else folders).append((path, real))
+            elif name[-3:].lower() == ".md":
+                yield path, real
+
+
+def _wiki_kind(inner: str) -> Kind:
+    inner = inner.lower()
+    folder, _, name = inner.rpartition("/")
+    top = folder.partition("/")[0]
+    if ARCHIVE in folder.split("/"):
+        return "archived"
+    if top == "checkpoints":
+        return "checkpoint"
+    if top in ("log-archive", "log") or name == "log.md":
+        return "log"
+    if name in GUIDANCE_NAMES[1:] or inner == GUIDANCE_NAMES[0]:
+        return "guidance"
+    return (
+        "index" if inner in ("index.md", "code/_index.md") else "schema" if inner == "schema.md" else "page"
+    )
+
+
+def _work_kind(inner: str, kind: Kind) -> Kind:
+    if inner.lower() == "index.md":
+        return "index"
+    return "note" if "/" in inner or inner.lower() == "readme.md" else kind
+
+
+def _listing(layout: Layout, known: Iterable[str]) -> Iterator[tuple[str, str, Kind]]:
+    root = layout.root
+    seen: set[str] = set()
+
+    def wiki() -> Iterator[tuple[str, str, Kind]]:
+        skip = len(layout.in_wiki(""))
+        for path, real in _markdown(root, layout.wiki or "", seen):
+            yield path, real, _wiki_kind(path[skip:])
+
+    if layout.wiki:
+        yield from wiki()
+    for name, kind in WORK_FOLDERS.items():
+        folder = spelled(root, name)
+        for path, real in _markdown(root, folder, seen):
+            yield path, real, _work_kind(path[len(folder) + 1 :], kind)
+    for folder in (LOOSE_CHECKPOINTS, layout.in_wiki("checkpoints")):
+        for path, real in _markdown(root, folder, seen):
+            yield path, real, "checkpoint"
+    if layout.wiki == "":
+        yield from wiki()
+    nested = (path for path in known if path.endswith(("/AGENTS.md", "/CLAUDE.md", "/.claude.local.md")))
+    for path in (*(name for name in _names(root, "") if name.lower() in GUIDANCE_NAMES), *sorted(nested)):
+        yield path, _real(root, path), "guidance"
+    for path, real in _markdown(root, ".claude/rules", seen):
+        yield path, real, "guidance"
+
+
+def list_memory(layout: Layout, known: Iterable[str] = ()) -> dict[str, Entry]:
+    """Every memory file, each once, ignored by git or not. Nested guidance is looked for among `known`."""
+    by_real: dict[str, Entry] = {}
+    for path, real, kind in _listing(layout, known):
+        if real in by_real and (path != real or by_real[real].kind != kind):
+            continue
+        try:
+            stamp = file_stamp(os.stat(f"{layout.root}/{path}"))
+        except OSError as error:
+            stamp = f"error {error.errno}"
+        by_real[real] = Entry(path, real, kind, stamp)
+    return {entry.path: entry for entry in sorted(by_real.values())}

@@ -1,0 +1,41 @@
+"""The wiki's log: `## [2026-11-03] verb | subject`, with a note on the line below."""
+
+import re
+from datetime import date
+from itertools import pairwise
+
+from loam_tui.base.text import one_line
+from loam_tui.memory.change import Change
+from loam_tui.memory.front import newline_of
+from loam_tui.memory.layout import Layout
+
+ENTRY = re.compile(r"^\ufeff?(## +\[?(\d{4}-\d\d-\d\d))", re.M)
+
+
+def as_prose(text: str) -> str:
+    """One line that Markdown cannot take for a heading, rule, fence, quote or HTML block."""
+    line = one_line(text)
+    return f"\\{line}" if line.startswith(("#", "=", "-", "```", "~~~", "<", ">")) else line
+
+
+def is_newest_first(text: str) -> bool:
+    days = [match[2] for match in ENTRY.finditer(text)]
+    steps = [(a > b) - (a < b) for a, b in pairwise(days)]
+    return sum(steps) > 0
+
+
+def add_log_entry(change: Change, layout: Layout, day: date, verb: str, subject: str, note: str = "") -> None:
+    """Add an entry at the end where this log keeps its newest. Without a wiki there is no log."""
+    if layout.log is None:
+        return
+    text = change.read(layout.log, "# Log\n")
+    newline = newline_of(text)
+    lines = [f"## [{day.isoformat()}] {verb} | {one_line(subject)}", *filter(None, [as_prose(note)])]
+    entry = newline.join(lines) + newline
+    if is_newest_first(text) and (top := ENTRY.search(text)):
+        text = text[: top.start(1)] + entry + newline + text[top.start(1) :]
+    else:
+        ends_blank = not text.strip("\ufeff") or text.endswith(newline * 2)
+        text += newline * (0 if ends_blank else 1 if text.endswith("\n") else 2) + entry
+    change.write(layout.log, text)
+    change.logs.add(layout.log)

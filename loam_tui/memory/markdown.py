@@ -1,0 +1,220 @@
+"""Parse Markdown into a Document."""
+
+import bisect
+import hashlib
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+
+import pyromark
+
+from loam_tui.base.text import one_line
+from loam_tui.memory.dates import DateError, parse_moment
+from loam_tui.memory.document import Document, Flag, Heading, Kind, Link, LinkForm, Mention, page_date
+from loam_tui.memory.front import Fields, FrontMatterError, body_start, first, read_fields
+from loam_tui.memory.links import is_external
+
+MAX_MENTION = 300
+FLAG_LINE = r"> *Flagged (\d{4}-\d\d-\d\d)(?::[ \t]*([^\r\n]*)|[ \t]*(?=[\r\n]|\Z))"
+
+_PARSER = pyromark.Markdown(
+    options=pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_HEADING_ATTRIBUTES
+)
+# Found by pattern, outside code: the parser loses wikilinks in tables, and reports none of the others.
+_WIKILINK = re.compile(rb"\[\[([^\[\]\n]{1,500})\]\]")
+_REFERENCE = re.compile(rb"\[(?<![\\\]\w]\[)([^\[\]\n]{1,300})\]\[([^\[\]\n]{0,300})\]")
+_DEFINITION = re.compile(rb"^ {0,3}\[(?!\^)[^\[\]\n]{1,300}\]:[ \t]*<?([^\s>]+)>?(?: +[\"'(].*)?$", re.M)
+_BLOCK_ID = re.compile(rb"(\^[A-Za-z0-9-]+) *$", re.M)
+_HTML_ID = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
+_FLAG = re.compile(b"^" + FLAG_LINE.encode(), re.M | re.I)
+_PROSE = re.compile(rb"^[ \t]*[^\s#]", re.M)
+_BLANK = bytes(byte if byte == 10 else 0 for byte in range(256))
+
+
+def blob_id(data: bytes) -> str:
+    """Git's SHA-1 name for these bytes."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def _events(text: str) -> Iterator[tuple[Any, Any]]:
+    return _PARSER.events_with_range(text)
+
+
+def mask_code(text: str) -> str:
+    """`text`, the same length, with code spans, code blocks and HTML blocks turned into NULs."""
+    start = body_start(text)
+    data = text[start:].encode()
+    pieces, done = [text[:start]], 0
+    for event, span in _events(text[start:]):
+        if span["start"] >= done and _is_code(event):
+            hidden = data[span["start"] : span["end"]].decode()
+            pieces += [data[done : span["start"]].decode(), re.sub(r"[^\r\n]", "\0", hidden)]
+            done = span["end"]
+    return "".join(pieces) + data[done:].decode()
+
+
+def _is_code(event: Any) -> bool:
+    if not isinstance(event, dict):
+        return False
+    opened = event.get("Start")
+    is_block = isinstance(opened, dict) and "CodeBlock" in opened
+    return is_block or "Code" in event or "Html" in event or "InlineHtml" in event
+
+
+class _Body:
+    """One pass over the text below the front matter. The parser's offsets count bytes."""
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self.data = text.encode()
+        self.prose = bytearray(self.data)
+        self.first_line = first_line
+        self.starts = [0, *(match.end() for match in re.finditer(b"\n", self.data))]
+        self.headings: list[Heading] = []
+        self.anchors: list[str] = []
+        self.links: list[Link] = []
+        self.mentions: list[Mention] = []
+        self._link_spans: list[tuple[int, int]] = []
+        self._read_events(text)
+        self._read_patterns()
+
+    def line(self, offset: int) -> int:
+        return bisect.bisect_right(self.starts, offset) - 1 + self.first_line
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        line = self.line(offset)
+        start = self.starts[line - self.first_line]
+        if offset - start > 20_000:  # counting characters for each link of a huge line is quadratic
+            return line, offset - start + 1
+        return line, len(self.data[start:offset].decode(errors="ignore")) + 1
+
+    def _link(self, form: LinkForm, destination: str, embed: bool, start: int, end: int) -> None:
+        target, mark, fragment = destination.partition("#")
+        where = (*self._position(start), *self._position(end))
+        self.links.append(Link(form, target.strip(), fragment.strip() if mark else None, embed, *where))
+        if form == "standard" and target and not is_external(target) and len(destination) <= MAX_MENTION:
+            self.mentions.append(Mention(unquote(destination), where[0], "link"))
+
+    def _hide(self, start: int, end: int) -> None:
+        self.prose[start:end] = self.data[start:end].translate(_BLANK)
+
+    def _read_events(self, text: str) -> None:
+        words: list[str] | None = None
+        for event, span in _events(text):
+            if type(event) is str:
+                if words is not None:
+                    words.append(" ")
+                continue
+            ((name, value),) = event.items()
+            if words is not None and name in ("Text", "Code"):
+                words.append(value)
+            if name == "Text":
+                continue
+            start, end = span["start"], span["end"]
+            if name == "Code":
+                self._hide(start, end)
+                if len(value) <= MAX_MENTION:
+                    self.mentions.append(Mention(value.strip(), self.line(start), "code"))
+            elif name in ("Html", "InlineHtml"):
+                self._hide(start, end)
+                self.anchors += _HTML_ID.findall(value)
+            elif type(value) is not dict:
+                continue
+            elif "Heading" in value and name == "Start":
+                words = []
+                self.anchors += filter(None, [value["Heading"]["id"]])
+            elif "Heading" in value:
+                title = " ".join("".join(words or ()).split())
+                self.headings.append(Heading(int(value["Heading"][1]), title, self.line(start)))
+                words = None
+            elif "CodeBlock" in value:
+                self._hide(start, end)
+            elif link := value.get("Link") or value.get("Image"):
+                self._link_spans.append((start, end))
+                if link["link_type"] != "Email":
+                    self._link("standard", link["dest_url"], "Image" in value, start, end)
+
+    def _read_patterns(self) -> None:
+        prose = bytes(self.prose)
+        link_starts = {start for start, _ in self._link_spans}
+        for match in _WIKILINK.finditer(prose):
+            before = prose[max(match.start() - 1, 0) : match.start()]
+            if (
+                before != b"\\"
+                and b"\0" not in match[1].partition(b"|")[0]
+                and match.start() not in link_starts
+            ):
+                target = match[1].decode(errors="ignore").partition("|")[0].removesuffix("\\")
+                self._link("wiki", target, before == b"!", match.start() - (before == b"!"), match.end())
+        if b"][" in prose:
+            for match in _REFERENCE.finditer(prose):
+                label = self.data[slice(*match.span(2 if match[2] else 1))].decode()
+                if not {match.start(), match.start() - 1} & link_starts and not label.startswith("^"):
+                    self._link("undefined", label, False, *match.span())
+        if b"]:" in prose:
+            for match in _DEFINITION.finditer(prose):
+                self._link("definition", match[1].decode(errors="ignore"), False, *match.span())
+        if b"^" in prose:
+            self.anchors += (found.decode() for found in _BLOCK_ID.findall(prose))
+        self.links.sort(key=lambda link: (link.line, link.column))
+
+    def flags(self) -> Iterator[Flag]:
+        for match in _FLAG.finditer(self.prose) if b">" in self.data else ():
+            reason = self.data[slice(*match.span(2))].decode() if match[2] else ""
+            yield Flag(match[1].decode(), one_line(reason), self.line(match.start()))
+
+
+def _front_mentions(fields: Fields, block: str) -> Iterator[Mention]:
+    line, at = 1, 0  # values come in the block's order, so each search starts where the last ended
+    for key, values in fields.items():
+        if key in ("title", "description", "tags", "aliases"):
+            continue
+        for value in values:
+            for part in re.split(r"[,;] +", value) if len(value) < 10 * MAX_MENTION else ():
+                if ("/" in part or "." in part) and len(part) <= MAX_MENTION:
+                    if (found := block.find(part, at)) >= 0:
+                        line, at = line + block.count("\n", at, found), found
+                    yield Mention(part.strip("`"), line, "front")
+
+
+def parse_document(path: str, text: str, kind: Kind = "page", real: str | None = None) -> Document:
+    """Never raises: what cannot be understood is named in `problem`, and the rest is still read."""
+    digest = blob_id(text.encode())
+    text = text.replace("\r\n", "\n")
+    fields: Fields = {}
+    problem = None
+    try:
+        fields = read_fields(text)
+        if kind == "page" and (date := page_date(fields)):
+            parse_moment(date)
+    except (FrontMatterError, DateError) as error:
+        problem = str(error)
+    start = body_start(text)
+    body = _Body(text[start:], text.count("\n", 0, start) + 1)
+    flags = tuple(body.flags())
+    flag_lines = {flag.line for flag in flags}
+    top = next((heading.text for heading in body.headings if heading.level == 1), None)
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    return Document(
+        path=path,
+        real=real or path,
+        kind=kind,
+        title=one_line(first(fields, "title") or top or stem, 200),
+        digest=digest,
+        lines=text.count("\n") + (bool(text) and not text.endswith("\n")),
+        front=fields,
+        headings=tuple(body.headings),
+        anchors=tuple(body.anchors),
+        links=tuple(body.links),
+        mentions=(
+            *_front_mentions(fields, text[:start]),
+            *(m for m in body.mentions if m.line not in flag_lines),
+        ),
+        flags=flags,
+        has_prose=_PROSE.search(body.data) is not None,
+        problem=problem,
+    )

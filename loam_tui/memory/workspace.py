@@ -1,0 +1,139 @@
+"""All the memory of a workspace, read through the cache."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from loam_tui.base.cache import Cache
+from loam_tui.base.errors import LoamError
+from loam_tui.base.places import is_inside
+from loam_tui.base.text import one_line, printable
+from loam_tui.memory.document import Document, Kind
+from loam_tui.memory.layout import Layout, list_memory
+from loam_tui.memory.links import Links, fold
+
+MAX_FILE_BYTES = 8_000_000
+T = TypeVar("T")
+Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+
+
+def no_progress(what: str, done: int, total: int) -> None:
+    """For callers that show none."""
+
+
+class UnreadableError(LoamError):
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+        self.cause = cause
+
+
+def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A plain file inside the workspace. Raises UnreadableError."""
+    try:
+        if not is_inside(root, path):
+            raise UnreadableError(path, "it leads outside the workspace, so it is not read")
+        status = os.stat(os.path.join(root, path))
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError(path, "it is not a plain file, or is a folder that cannot be listed")
+        if status.st_size > limit:
+            raise UnreadableError(path, f"it is larger than {limit:,} bytes; split it")
+        with open(os.path.join(root, path), "rb") as file:
+            return file.read()
+    except (OSError, ValueError) as error:
+        raise UnreadableError(path, getattr(error, "strerror", None) or str(error)) from error
+
+
+def decode(path: str, data: bytes) -> str:
+    """Text with its BOM and line ends as they are, so that it can be written back."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UnreadableError(path, f"line {line} is not UTF-8; save the file as UTF-8") from error
+
+
+def read_text(root: str, path: str) -> str:
+    return decode(path, read_bytes(root, path))
+
+
+@dataclass(frozen=True)
+class Memory:
+    layout: Layout
+    documents: dict[str, Document]  # by path, sorted
+    files: Collection[str] = ()  # the other files that the workspace is known to hold
+
+    def of_kind(self, *kinds: Kind) -> list[Document]:
+        return [document for document in self.documents.values() if document.kind in kinds]
+
+    def text(self, path: str) -> str:
+        """A file's text for reading: no BOM, LF line ends. Empty if it cannot be read."""
+        try:
+            return read_text(self.layout.root, path).removeprefix("\ufeff").replace("\r\n", "\n")
+        except UnreadableError:
+            return ""
+
+    def derive(
+        self,
+        cache: Cache,
+        name: str,
+        shape: type[T],
+        kinds: tuple[Kind, ...],
+        compute: Callable[[Document], T],
+    ) -> dict[str, T]:
+        """`compute(document)` for each readable document of these kinds, cached until its bytes change."""
+        stamps = {d.path: d.kind + d.digest for d in self.of_kind(*kinds) if d.readable}
+        return cache.memo(name, shape, stamps, lambda path: compute(self.documents[path]))
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.layout, self.documents, self.files)
+
+    def find(self, name: str, *kinds: Kind, start: str | None = None) -> Document:
+        """The document that a user means by a path (from `start` or the root), a wiki name or a stem."""
+        documents = self.of_kind(*kinds or ("page", "guidance"))
+
+        root, name = self.layout.root, name.strip().removeprefix("[[").removesuffix("]]")
+        for folder in (start or root, root):
+            real = os.path.relpath(os.path.realpath(os.path.join(folder, name)), root).replace(os.sep, "/")
+            if exact := [d for d in documents if d.real == real]:
+                return exact[0]
+        wanted = fold(posixpath.normpath(name)).removesuffix(".md")
+        found = [d for d in documents if wanted in (fold(d.path)[:-3], fold(self.layout.wiki_name(d.path)))]
+        found = found or [d for d in documents if fold(d.path).endswith(f"/{wanted}.md")]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise LoamError(f"{name} could be {' or '.join(d.path for d in found[:5])}; give the path.")
+        from rapidfuzz import process
+
+        near = process.extractOne(wanted, [d.path for d in documents], score_cutoff=70)
+        hint = f"Did you mean {near[0]}?" if near else "Give its path or its name."
+        raise LoamError(f"There is no {kinds[0] if kinds else 'page'} {one_line(name, 80)}. {hint}")
+
+
+def load_memory(
+    layout: Layout, cache: Cache, files: Collection[str] = (), progress: Progress = no_progress
+) -> Memory:
+    """Read what changed since the cache was written. An unreadable file is kept, with its `problem`."""
+    entries = list_memory(layout, files)
+    places = {path: number for number, path in enumerate(entries)}
+
+    def read(path: str) -> Document:
+        from loam_tui.memory.markdown import parse_document
+
+        entry = entries[path]
+        progress("reading", places[path], len(places))
+        try:
+            if printable(path) != path:
+                raise UnreadableError(path, "its name has control characters or is not UTF-8; rename it")
+            return parse_document(path, read_text(layout.root, path), entry.kind, entry.real)
+        except UnreadableError as error:
+            title = one_line(posixpath.basename(path))
+            return Document(path, entry.real, entry.kind, title, problem=error.cause)
+
+    stamps = {path: f"{entry.kind}:{entry.real}:{entry.stamp}" for path, entry in entries.items()}
+    return Memory(layout, cache.memo("documents", Document, stamps, read), files)
