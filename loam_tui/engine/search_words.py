@@ -1,0 +1,74 @@
+"""Cut pages and queries into the same words, whatever their case, accents, script or naming style."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+# Scripts written without spaces. Each character is indexed as a word, and a query looks for pairs.
+UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
+_RUN = re.compile(f"[{UNSPACED}]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+_NAME = re.compile(r"\b\w*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_])\w*")
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
+_SIGN = re.compile(r"\+\+(?<=\b[A-Za-z]\+\+)|#(?<=\b[CcFf]#)(?!\w)")
+SIGNS = {"++": "plusplus", "#": "sharp"}
+_PIECE = re.compile(rf'"([^"]+)"|([{UNSPACED}]+)|([^\s"{UNSPACED}]+)')
+_COMMON = """
+a about an and are as at be been but by can could did do does for from had has have how i if in into is it
+its me my no not of on or our s should so t than that the their then there these they this to us was we were
+what when where which who why will with would you your
+ao aos com como da das de dos e em esta este foi mais na nao nas nos o onde os ou para por qual quando que
+se ser sao um uma
+"""
+COMMON_WORDS = frozenset(_COMMON.split())
+
+
+class Term(NamedTuple):
+    """One thing that a query asks for."""
+
+    words: tuple[str, ...]  # next to each other, in this order
+    others: tuple[str, ...] = ()  # single words that will do as well
+    exact: bool = False  # in quotes: never corrected
+    prefix: bool = False  # the start of a longer word will do
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def _spaced(text: str) -> str:
+    text = _SIGN.sub(lambda sign: f"{SIGNS[sign[0]]} ", unaccented(text))
+    return text if text.isascii() else _RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+
+
+def words_of(text: str) -> tuple[list[str], list[str]]:
+    """The words of a text in order, with code names in parts; and each code name as one word."""
+    names: list[str] = []
+
+    def split(name: re.Match[str]) -> str:
+        names.append(name[0].replace("_", "").casefold())
+        return _HUMP.sub(" ", name[0])
+
+    return _WORD.findall(_NAME.sub(split, _spaced(text)).casefold()), names
+
+
+def terms_of(query: str) -> list[Term]:
+    """What a query asks for, in order. Words such as `the` count only when there is nothing else."""
+    terms: list[Term] = []
+    for quoted, run, plain in _PIECE.findall(unaccented(query)):
+        words, names = words_of(quoted or run or plain)
+        if run:
+            terms += [Term(tuple(words[at : at + 2])) for at in range(max(1, len(words) - 1))]
+        elif quoted:
+            terms.append(Term(tuple(words), exact=True))
+        elif len(words) > 1 and re.search(r"\d\.\d", plain):
+            terms.append(Term(tuple(words)))
+        else:
+            for part in re.findall(r"\w+(?:\+\+|#)?", plain):
+                words, names = words_of(part)
+                terms.append(Term(tuple(words), tuple(names) if len(words) > 1 else ()))
+    terms = [term for term in dict.fromkeys(terms) if term.words]
+    return [t for t in terms if t.exact or len(t.words) > 1 or t.words[0] not in COMMON_WORDS] or terms
