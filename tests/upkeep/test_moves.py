@@ -1,0 +1,89 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from loam_tui.base.errors import ConflictError
+from loam_tui.memory.moves import move_pages
+from tests.project import Project
+
+OLD, NEW = "wiki/topics/Tide Table.md", "wiki/concepts/tide-table.md"
+
+
+def move(project, moves):
+    engine = project.engine()
+    with engine.writer.change("move") as change:
+        move_pages(change, engine.refresh().memory, moves)
+    engine.close()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("[[Tide Table]]", "[[tide-table]]"),
+        ("é ![[tide table#High|the tides]]", "é ![[tide-table#High|the tides]]"),
+        ("[[topics/Tide Table.md]]", "[[concepts/tide-table.md]]"),
+        ("[[wiki/topics/Tide Table]]", "[[wiki/concepts/tide-table]]"),
+        ("| a |\n|---|\n| [[Tide Table\\|t]] |", "| a |\n|---|\n| [[tide-table\\|t]] |"),
+        ('[t](Tide%20Table.md#high "Tide Table.md")', '[t](../concepts/tide-table.md#high "Tide Table.md")'),
+        ("[t](<./Tide Table.md>)", "[t](<../concepts/tide-table.md>)"),
+        ("[two\nlines](/wiki/topics/Tide%20Table.md)", "[two\nlines](/wiki/concepts/tide-table.md)"),
+        ("[![i](x.png)](Tide%20Table)", "[![i](x.png)](../concepts/tide-table)"),
+        ("[t][r]\n\n[r]: Tide%20Table.md", "[t][r]\n\n[r]: ../concepts/tide-table.md"),
+        ('---\nsee: "[[Tide Table]]"\n---\nx', '---\nsee: "[[tide-table]]"\n---\nx'),
+        ("[[Almanac]] `[[Tide Table]]` [[gone]]\n\n```\n[[Tide Table]]\n```", None),
+    ],
+)
+@pytest.mark.parametrize(("bom", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_link_follows_its_page_in_its_own_style(project, before, after, bom, newline):
+    page = "---\naliases: [Almanac]\n---\n# Tides\n\n## High\n"
+    project.write({OLD: page, "wiki/topics/a.md": bom + before.replace("\n", newline)})
+    move(project, {OLD: NEW})
+    expected = bom + (after or before).replace("\n", newline)
+    assert project.files() == {NEW: page.encode(), "wiki/topics/a.md": expected.encode()}
+
+
+def test_links_from_a_moved_page_still_lead_where_they_did(project):
+    page = "[s](../../src/a.py#L3) [d](../../src/) ![c](chart.png) [[b]] [me](#top) [w](https://example.com)"
+    project.write({OLD: page, "src/a.py": "", "wiki/topics/chart.png": "", "wiki/b.md": "b"})
+    move(project, {OLD: "wiki/tides.md"})
+    assert project.read("wiki/tides.md") == (
+        "[s](../src/a.py#L3) [d](../src/) ![c](topics/chart.png) [[b]] [me](#top) [w](https://example.com)"
+    )
+
+
+def test_a_new_name_does_not_capture_links_to_a_namesake(project):
+    project.write(
+        {OLD: "x", "wiki/entities/tide-table.md": "y", "wiki/a.md": "[[tide-table]] [[Tide Table]]"}
+    )
+    move(project, {OLD: NEW})
+    assert project.read("wiki/a.md") == "[[entities/tide-table]] [[concepts/tide-table]]"
+
+
+def test_a_taken_name_is_refused(project):
+    project.write({OLD: "x", NEW: "y"})
+    with pytest.raises(ConflictError):
+        move(project, {OLD: NEW})
+    assert project.files() == {OLD: b"x", NEW: b"y"}
+
+
+PATHS = [f"wiki/{folder}{name}.md" for folder in ("", "a/", "a/b/") for name in ("one", "Two too", "três")]
+
+
+@settings(max_examples=25)
+@given(st.permutations(PATHS), st.integers(1, 4))
+def test_every_link_keeps_its_meaning(tmp_path_factory, paths, moved):
+    project = Project(tmp_path_factory.mktemp("moves"), git=False)
+    pages, moves = paths[:5], dict(zip(paths[:moved], paths[5:], strict=False))
+    links = "".join(f"[[{page[5:-3]}]] [x](</{page}>)\n" for page in pages)
+    project.write({"wiki/index.md": "", **dict.fromkeys(pages, links)})
+
+    def meanings():
+        memory = project.engine().refresh().memory
+        return {d.path: [memory.links.resolve(d, link) for link in d.links] for d in memory.of_kind("page")}
+
+    before = meanings()
+    move(project, moves)
+    after = meanings()
+    for page, targets in before.items():
+        for old, new in zip(targets, after[moves.get(page, page)], strict=True):
+            assert len(old) > 1 or new == (moves.get(old[0], old[0]),)
