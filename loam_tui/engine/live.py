@@ -77,7 +77,7 @@ class Live:
             return
         self._everything.clear()
         snapshot = self._engine.refresh(progress=self._report)
-        self._show(replace(snapshot, findings=self._snapshot and self._snapshot.findings), False)
+        self._show(replace(snapshot, findings=self._snapshot.findings if self._snapshot else None), False)
         if not self._stopping:
             self._show(self._engine.lint(snapshot), True)
 

@@ -56,7 +56,7 @@ class Page:
 
 def _worst_first(page: Page) -> tuple[int, int, str]:
     rank = min(_RANKS[page.status], _FLAGGED_RANK) if page.flagged else _RANKS[page.status]
-    weight = sum(100 if row.stale else 1 for row in page.verdict.evidence)
+    weight = sum(100 if row.stale else row.trigger != "F4" for row in page.verdict.evidence)
     return rank, -weight, page.path
 
 

@@ -6,13 +6,16 @@ from datetime import datetime
 from functools import cache as once
 
 from loam_tui.base.cache import Cache
+from loam_tui.freshness.age import too_old
 from loam_tui.freshness.code_pages import ALWAYS, judge_code_page, recorded_id
 from loam_tui.freshness.git import GitError
-from loam_tui.freshness.judge import ANY_COMMIT, ANY_FILE, Judge, Judged
+from loam_tui.freshness.judge import ANY_COMMIT, ANY_FILE, ANY_MANIFEST, ANY_REMOVAL, Judge, Judged
+from loam_tui.freshness.manifests import is_manifest
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.resolve import wiki_folders
 from loam_tui.freshness.reviews import Reviews
-from loam_tui.freshness.verdict import Verdict
+from loam_tui.freshness.verdict import Verdict, verdict_of
+from loam_tui.freshness.versions import outdated_by_newer_pages
 from loam_tui.memory.document import Document
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory, Progress, no_progress
@@ -43,13 +46,32 @@ def _touched(repository: Repository, old: Assessment) -> set[str] | None:
         except GitError:
             return None
         parts.add(ANY_COMMIT)
+    if any(map(is_manifest, paths)):
+        parts.add(ANY_MANIFEST)
+    if paths and "" in (*old.dirty.values(), *tree.dirty.values()):
+        parts.add(ANY_REMOVAL)
     return parts | {fold(part) for path in paths for part in (*path.split("/"), ANY_FILE)}
+
+
+def _with_time(memory: Memory, judged: dict[str, Judged], now: datetime) -> dict[str, Verdict]:
+    """Add what newer pages say and, for a page with nothing else against it, its age."""
+    dated = {path: j for path, j in judged.items() if j.written and j.verdict.status != "unknown"}
+    naming = ((memory.documents[path], j.written or 0, j.pinned) for path, j in dated.items())
+    later = outdated_by_newer_pages([row for row in naming if row[0].versions])
+    verdicts = {path: j.verdict for path, j in judged.items()}
+    for path, j in dated.items():
+        rows = later.get(path) or []
+        if not rows and not j.verdict.evidence and j.volatile:
+            rows += filter(None, [too_old(j.written or 0, j.volatile, now)])
+        if rows:
+            verdicts[path] = verdict_of((*j.verdict.evidence, *rows), j.verdict.cites)
+    return verdicts
 
 
 def assess(
     repository: Repository, memory: Memory, cache: Cache, now: datetime, progress: Progress = no_progress
 ) -> dict[str, Verdict]:
-    """F1 and F2 for each wiki page and guidance file."""
+    """F1-F4 for each wiki page and guidance file."""
     tree, root = repository.tree, repository.root
     ground = (tree.problem or "", *tree.shallow, *wiki_folders(memory))
     old = cache.get(CACHE_NAME, Assessment) or Assessment()
@@ -83,4 +105,4 @@ def assess(
         return {page.path: Verdict("unknown", reason=str(error)) for page in pages}
     if (new := Assessment(ground, tree.head, tree.dirty, judged)) != old:
         cache.put(CACHE_NAME, new)
-    return {path: result.verdict for path, (_, result) in judged.items()}
+    return _with_time(memory, {path: result for path, (_, result) in judged.items()}, now)

@@ -14,6 +14,7 @@ from loam_tui.memory.dates import Moment, moment_or_none
 from loam_tui.memory.document import Document, page_date
 from loam_tui.memory.front import FrontMatterError, read_fields
 
+MAX_COMMITS = 50
 _NOT_SAYING = re.compile(
     r"""
       ^>\ *Flagged\ \d{4}-.* | ^\#+\ *(?:Related\ pages|Mentioned\ in)\ *$
@@ -69,6 +70,8 @@ class Baseline:
         self.unknown: str | None = None
         self.commit = self._find_commit()
         self.is_by_date = self.commit < 0
+        undated = None if self.is_by_date else history.commits[self.commit].authored
+        self.written = self.moment.end if self.moment else undated  # seconds since the epoch
         if self.review:
             self.commit = history.number.get(self.review.head or "", self.commit)
             self.moment = None
@@ -130,6 +133,14 @@ class Baseline:
         if self.commit < 0 or not self._history.is_ancestor(n, self.commit):
             return False
         return n == self.commit or self.moment is None or self._history.commits[n].authored_by(self.moment)
+
+    def unseen(self, paths: list[str]) -> tuple[str, ...]:
+        """The commits to these paths that the writer had not seen, newest first."""
+        history = self._history
+        unseen = {n for path in paths for n in history.touching.get(path, ()) if not self.saw(n)}
+        commits = [history.commits[n] for n in {n for n in unseen if not history.is_merge(n)} or unseen]
+        commits.sort(key=lambda commit: (commit.committed, commit.authored, commit.id), reverse=True)
+        return tuple(commit.id for commit in commits[:MAX_COMMITS])
 
     def blob(self, path: str) -> str:
         """The file as the writer saw it; "" if it was not there."""

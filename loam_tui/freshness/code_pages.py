@@ -4,7 +4,8 @@ import hashlib
 import posixpath
 from dataclasses import replace
 
-from loam_tui.freshness.judge import MAX_COMMITS, Judged
+from loam_tui.freshness.baseline import MAX_COMMITS
+from loam_tui.freshness.judge import Judged
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.verdict import Evidence, Verdict, verdict_of
 from loam_tui.memory.document import Document

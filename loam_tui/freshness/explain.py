@@ -69,7 +69,12 @@ def _narrow(page: Document, evidence: Evidence, lines: list[DiffLine]) -> list[l
     wanted = []
     for place in changed:
         line = lines[place]
-        if any(has_word(line.text, name) for name in names) or any(line.old in span for span in spans):
+        is_pin = evidence.trigger == "F3" and evidence.written[0] in line.text
+        if (
+            is_pin
+            or any(has_word(line.text, name) for name in names)
+            or any(line.old in span for span in spans)
+        ):
             wanted.append(place)
             # What took its place follows the run of removed lines.
             following = next(

@@ -7,20 +7,22 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import islice
 
+from loam_tui.freshness.age import volatile_mention
 from loam_tui.freshness.baseline import Baseline
 from loam_tui.freshness.renames import UNCOMMITTED
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.resolve import Resolver, Target
 from loam_tui.freshness.reviews import Reviews
 from loam_tui.freshness.verdict import Evidence, FileChange, Verdict, verdict_of
+from loam_tui.freshness.versions import Pins
 from loam_tui.memory.citations import Citation, citations, has_word, identifiers, symbol_name
 from loam_tui.memory.document import Document
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory
 
-MAX_COMMITS = 50
 _FOLDER_SAMPLE = 20
-ANY_FILE, ANY_COMMIT = "/file", "/commit"  # no part of a path has a slash
+# What else a verdict may watch. No part of a path has a slash.
+ANY_FILE, ANY_COMMIT, ANY_MANIFEST, ANY_REMOVAL = "/file", "/commit", "/manifest", "/removal"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,10 @@ class Judged:
     verdict: Verdict
     watched: tuple[str, ...] = ()  # folded parts of paths: a change to any path with such a part
     on_disk: tuple[tuple[str, bool], ...] = ()  # paths that git may be ignoring, and whether they were there
+    # For the triggers that depend on today's date and on other pages, and so are never cached:
+    written: float | None = None
+    volatile: tuple[str, int] | None = None
+    pinned: tuple[str, ...] = ()
 
 
 class Judge:
@@ -41,6 +47,7 @@ class Judge:
         self.reviews = reviews
         self.resolver = Resolver(repository, memory)
         self.old_text = lru_cache(256)(reviews.blob_text)
+        self.pins = Pins(repository, reviews.blob_text)
         self.new_text = lru_cache(256)(repository.working_text)
 
     def baseline(self, page: Document) -> Baseline:
@@ -51,7 +58,8 @@ class Judge:
         """The files that a page cites as they are now, those of its folders and patterns included."""
         files = self.repository.files
         targets = filter(None, (self.resolver.resolve(c, page, files.__contains__) for c in citations(page)))
-        return {path for target in targets for path in target.members or [target.path] if path in files}
+        cited = {path for target in targets for path in target.members or [target.path] if path in files}
+        return cited | self.pins.manifests_for(page)
 
     def judge(self, page: Document) -> Judged:
         return _Case(self, page).judge()
@@ -89,17 +97,29 @@ class _Case:
             self._watched.add(_watch_name(citation))
             if target := self._judge.resolver.resolve(citation, self._page, lambda p: self._baseline.blob(p)):
                 targets.setdefault(target.path, (target, []))[1].append(citation)
-        if targets and self._baseline.unknown:
-            verdict = Verdict("unknown", cites=tuple(targets), reason=self._baseline.unknown)
-        else:
+        page, baseline, pins = self._page, self._baseline, self._judge.pins
+        if page.versions:
+            self._watched.add(ANY_MANIFEST)
+        if not baseline.unknown:
             found = [(self._group if t.members else self._file)(t, cited) for t, cited in targets.values()]
-            verdict = verdict_of(filter(None, found), tuple(dict.fromkeys(self._cites)))
-        if (
-            self._page.real not in self._repository.tree.committed
-            and "" in self._repository.tree.dirty.values()
-        ):
-            self._watched.add(ANY_FILE)  # it may be one half of a move that is not committed yet
-        return Judged(verdict, tuple(sorted(self._watched)), tuple(self._on_disk.items()))
+            rows = [*filter(None, found), *pins.evidence(page, baseline)]
+            verdict = verdict_of(rows, tuple(dict.fromkeys(self._cites)))
+        else:
+            # A shallow clone cannot tell a deleted file from one that never was.
+            may_cite = self._history.cut and any("/" in c.path and c.place != "link" for c in citations(page))
+            unknown = Verdict("unknown", cites=tuple(targets), reason=baseline.unknown)
+            verdict = unknown if targets or may_cite else Verdict("uncited")
+        if page.real not in self._repository.tree.committed:
+            self._watched.add(ANY_REMOVAL)  # it may be one half of a move that is not committed yet
+        cited_line = next((cited[0].line for _, cited in targets.values()), None) if verdict.cites else None
+        return Judged(
+            verdict,
+            tuple(sorted(self._watched)),
+            tuple(self._on_disk.items()),
+            baseline.written,
+            volatile_mention(page, cited_line),
+            tuple(sorted(pins.current(page))),
+        )
 
     def _watch(self, paths: list[str]) -> None:
         self._watched.update(fold(posixpath.basename(path)) for path in paths)
@@ -117,7 +137,7 @@ class _Case:
         names = self._repository.renames.backwards(path)
         self._watch(names)
         if path not in self._history.touching:
-            self._watched.add(ANY_FILE)
+            self._watched.add(ANY_REMOVAL)
         added = self._baseline.first_mention(cited[0].written)
         was_there = path in self._repository.files or (added is not None and self._blob_in(path, added))
         if not was_there:
@@ -157,7 +177,9 @@ class _Case:
         line = next((citation.line for citation in cited if citation.place != "front"), cited[0].line)
         written = tuple(dict.fromkeys(citation.written for citation in cited))
         if change == "deleted":
-            return Evidence("F2", True, path, line, "deleted", None, (), self._commits(names), written, seen)
+            return Evidence(
+                "F2", True, path, line, "deleted", None, (), self._baseline.unseen(names), written, seen
+            )
         self._cites.append(now)
         is_edited = repository.blob_id(now) != seen
         if not is_edited and change == "modified":
@@ -171,7 +193,7 @@ class _Case:
             "modified",
             None,
             tuple(vanished),
-            self._commits(names),
+            self._baseline.unseen(names),
             written,
             seen,
         )
@@ -210,7 +232,7 @@ class _Case:
                 return None
             others = "" if len(changed) == 1 else " and others"
             note = f"{changed[0]}{others} changed in {target.path}"
-            commits = self._commits(changed)
+            commits = self._baseline.unseen(changed)
             return Evidence(
                 "F1", False, target.path, cited[0].line, "modified", None, (), commits, written, note=note
             )
@@ -227,7 +249,7 @@ class _Case:
             return None
         change: FileChange = "renamed" if moved_to else "deleted"
         return Evidence(
-            "F2", True, target.path, cited[0].line, change, moved_to, (), self._commits(seen), written
+            "F2", True, target.path, cited[0].line, change, moved_to, (), self._baseline.unseen(seen), written
         )
 
     def _folder_moved_to(self, folder: str, files: list[str]) -> str | None:
@@ -238,14 +260,6 @@ class _Case:
             if (now := self._repository.renames.moved_to(path)) and now.endswith(f"/{inner}"):
                 homes[now.removesuffix(inner)] += 1
         return next((home for home, times in homes.most_common(1) if 2 * times > len(files)), None)
-
-    def _commits(self, paths: list[str]) -> tuple[str, ...]:
-        """The commits to these paths that the writer had not seen, newest first."""
-        history = self._history
-        unseen = {n for path in paths for n in history.touching.get(path, ()) if not self._baseline.saw(n)}
-        commits = [history.commits[n] for n in {n for n in unseen if not history.is_merge(n)} or unseen]
-        commits.sort(key=lambda commit: (commit.committed, commit.authored, commit.id), reverse=True)
-        return tuple(commit.id for commit in commits[:MAX_COMMITS])
 
 
 def _still_names(citation: Citation, old: str, new: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from loam_tui.memory.front import Fields, first
+from loam_tui.memory.versions import NamedVersion
 
 Kind = Literal[
     "page",  # a wiki page, prose or code
@@ -75,6 +76,7 @@ class Document:
     links: tuple[Link, ...] = ()
     mentions: tuple[Mention, ...] = ()
     flags: tuple[Flag, ...] = ()
+    versions: tuple[NamedVersion, ...] = ()
     has_prose: bool = False  # anything but front matter, headings and blank lines
     problem: str | None = None  # why the file, or a part of it, could not be read
 

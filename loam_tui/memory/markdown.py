@@ -15,6 +15,7 @@ from loam_tui.memory.dates import DateError, parse_moment
 from loam_tui.memory.document import Document, Flag, Heading, Kind, Link, LinkForm, Mention, page_date
 from loam_tui.memory.front import Fields, FrontMatterError, body_start, first, read_fields
 from loam_tui.memory.links import is_external
+from loam_tui.memory.versions import named_versions
 
 MAX_MENTION = 300
 FLAG_LINE = r"> *Flagged (\d{4}-\d\d-\d\d)(?::[ \t]*([^\r\n]*)|[ \t]*(?=[\r\n]|\Z))"
@@ -197,6 +198,7 @@ def parse_document(path: str, text: str, kind: Kind = "page", real: str | None =
     body = _Body(text[start:], text.count("\n", 0, start) + 1)
     flags = tuple(body.flags())
     flag_lines = {flag.line for flag in flags}
+    versions = named_versions(text[start:], body.first_line) if kind in ("page", "guidance") else ()
     top = next((heading.text for heading in body.headings if heading.level == 1), None)
     stem = posixpath.splitext(posixpath.basename(path))[0]
     return Document(
@@ -215,6 +217,7 @@ def parse_document(path: str, text: str, kind: Kind = "page", real: str | None =
             *(m for m in body.mentions if m.line not in flag_lines),
         ),
         flags=flags,
+        versions=tuple(v for v in versions if v.line not in flag_lines),
         has_prose=_PROSE.search(body.data) is not None,
         problem=problem,
     )

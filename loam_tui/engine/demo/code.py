@@ -1,0 +1,77 @@
+"""The demo's source files, at each of its commits."""
+
+_AUTH = '''\
+"""Who may use the ticket office."""
+
+from harbour.store import tokens
+
+
+def check_token(token):
+    """The clerk who holds this token, or None."""
+    return tokens.get(token)
+
+
+def guard(request):
+    if check_token(request.headers["Authorization"]) is None:
+        raise PermissionError("sign in first")
+'''
+_FARES = '''\
+"""What a crossing costs."""
+
+FLAT_FARE = 450  # cents
+
+
+def ticket_price(trip):
+    price = FLAT_FARE
+    return price // 2 if trip.is_child else price
+'''
+_TIDES = '''\
+"""When there is enough water to sail."""
+
+MIN_DEPTH = 1.8  # metres under the keel
+
+
+def can_sail(tide_table, departure):
+    return tide_table.depth_at(departure) >= MIN_DEPTH
+'''
+_RECEIPT = '''\
+"""The slip that a passenger keeps."""
+
+from harbour.fares import ticket_price
+
+
+def receipt_lines(trip):
+    yield f"{trip.origin} to {trip.destination}"
+    yield f"{ticket_price(trip) / 100:.2f} EUR"
+'''
+_BERTHS = '''\
+"""Which boat lies where."""
+
+
+def assign_berth(boat, berths):
+    """The shortest free berth that the boat fits."""
+    return min((b for b in berths if b.is_free and b.length >= boat.length), key=lambda b: b.length)
+'''
+
+FIRST = {
+    "pyproject.toml": '[project]\nname = "harbour"\nversion = "1.0"\ndependencies = ["flask==3.0.3"]\n',
+    "src/auth.py": _AUTH,
+    "src/fares.py": _FARES,
+    "src/tides.py": _TIDES,
+    "src/receipt.py": _RECEIPT,
+    "src/berths.py": _BERTHS,
+}
+TIDES_MOVED = {"src/tides.py": None, "src/data/tide_table.py": _TIDES}
+DISTANCE_FARES = {
+    "src/fares.py": _FARES.replace(
+        "# cents\n", "# cents, the least that a trip costs\nPER_MILE = 120\n"
+    ).replace("= FLAT_FARE\n", "= max(FLAT_FARE, round(PER_MILE * trip.miles))\n")
+}
+SESSIONS = {
+    "src/auth.py": _AUTH.replace("tokens.get(token)", 'sessions.get(request.cookies.get("session"))')
+    .replace("import tokens", "import sessions")
+    .replace("def check_token(token)", "def load_session(request)")
+    .replace("who holds this token", "who is signed in")
+    .replace('check_token(request.headers["Authorization"])', "load_session(request)")
+}
+PIER_ON_RECEIPTS = {"src/receipt.py": _RECEIPT + '    yield f"Board at {trip.pier}"\n'}

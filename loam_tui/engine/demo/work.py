@@ -1,0 +1,215 @@
+"""The demo's goal, spec, plan, checkpoints and scars."""
+
+from datetime import datetime, timedelta
+
+from loam_tui.memory.dates import stamp
+
+_GOAL = """\
+---
+title: Fair fares
+slug: fair-fares
+status: active
+created_at: {when}
+updated_at: {when}
+reviewed_at: null
+next_review_at: null
+---
+
+# Fair fares
+
+## Intent
+
+Short hops should not pay for the long crossings.
+
+## Validation contract
+
+- Procedure: price last month's trips both ways
+- Expected result: the same income, and cheaper short trips
+- Evidence required: the two totals
+
+## Linked work
+
+### Specs
+
+- specs/distance-fares.md
+
+### Plans
+
+- plans/distance-fares.md
+
+## Current state
+
+- Next action: finish the plan
+- Blockers: none
+
+## Reviews
+"""
+_SPEC = """\
+---
+title: Distance fares
+slug: distance-fares
+status: approved
+created_at: {when}
+updated_at: {when}
+approved_at: {when}
+research: []
+goal: goals/fair-fares.md
+---
+
+# Distance fares
+
+## Problem
+
+A hop across the bay costs as much as the crossing to the outer island.
+
+## Acceptance criteria
+
+- [ ] A trip is priced by its length, never below the old flat fare.
+- [ ] The receipt shows the distance.
+
+## Decision
+
+Charge by the nautical mile, because the timetable already records it.
+"""
+_PLAN = """\
+---
+title: Distance fares
+slug: distance-fares
+spec: distance-fares
+description: Charge by distance.
+status: in-progress
+task_count: 5
+created_at: {when}
+started_at: {when}
+completed_at: null
+goal: goals/fair-fares.md
+---
+
+# Distance fares
+
+## Spec
+
+[Distance fares](../specs/distance-fares.md)
+
+## Goal
+
+Price each trip by its length.
+
+## Acceptance criteria
+
+- [x] A trip is priced by its length, never below the old flat fare. Evidence: the fare tests pass.
+- [ ] The receipt shows the distance.
+
+## Tasks
+{tasks}
+## Decisions log
+
+- {day} — Distances are nautical miles.
+
+## Touched files
+
+| Path | Marker | Tasks |
+| ---- | ------ | ----- |
+| src/fares.py | edit | T1, T2, T3 |
+
+## Handoff notes
+
+**Next task:** T4
+"""
+_TASK = """
+### T{number} — {title}
+
+- **Status:** [{marker}]
+- **Depends on:** {after}
+- **Outcome:** {outcome}
+- **Files:** {file} (read+edit)
+- **Verify:** `pytest -q`
+- **Passes when:** The tests are green.
+"""
+_TASKS = (
+    ("x", "Price by the mile", "none", "The price grows with the distance.", "src/fares.py"),
+    ("x", "Keep the flat fare as a floor", "T1", "No trip gets cheaper than before.", "src/fares.py"),
+    ("x", "Round to whole cents", "T1", "No price has a fraction of a cent.", "src/fares.py"),
+    (
+        " ",
+        "Print the distance on receipts",
+        "T2, T3",
+        "Each receipt shows the trip's length.",
+        "src/receipt.py",
+    ),
+    (" ", "Print the rate per mile", "T4", "A passenger can check the sum.", "src/receipt.py"),
+)
+_PLANS_INDEX = """\
+# Plans Index
+
+| Status | Title | Plan | Description | Tasks |
+| ------ | ----- | ---- | ----------- | ----- |
+| `in-progress` | Distance fares | [distance-fares](distance-fares.md) | Charge by distance. | 5 |
+"""
+_CHECKPOINT = """\
+# Checkpoint
+
+- Captured: {when}
+- Reason: {reason}
+- Scope: {scope}
+- Format: v1
+{more}
+## Workstreams
+
+### {name}
+- Status: ready-to-resume
+- Next: {step}
+- Pointers: {pointers}
+"""
+
+SCARS = (
+    (
+        "setting up the forecast model",
+        "pip install torch",
+        "ModuleNotFoundError: No module named 'ninja'",
+        "pip install ninja, then try again",
+    ),
+    (
+        "tidying the history",
+        "git push --force origin main",
+        "remote: error: protected branch hook declined",
+        "push a branch and open a pull request",
+    ),
+)
+
+
+def plans(when: datetime) -> dict[str, str]:
+    tasks = "".join(
+        _TASK.format(number=number, marker=marker, title=title, after=after, outcome=outcome, file=file)
+        for number, (marker, title, after, outcome, file) in enumerate(_TASKS, 1)
+    )
+    return {
+        "goals/fair-fares.md": _GOAL.format(when=stamp(when)),
+        "specs/distance-fares.md": _SPEC.format(when=stamp(when)),
+        "plans/distance-fares.md": _PLAN.format(when=stamp(when), day=when.date(), tasks=tasks),
+        "plans/INDEX.md": _PLANS_INDEX,
+    }
+
+
+def checkpoints(now: datetime) -> dict[str, str]:
+    older, newer = now - timedelta(days=14), now - timedelta(hours=2)
+    return {
+        f"wiki/checkpoints/checkpoint-{older:%Y-%m-%d-%H%M}.md": _CHECKPOINT.format(
+            when=stamp(older),
+            reason="context-switch",
+            scope="spring tides",
+            more="",
+            name="Depth at spring tides",
+            step="Check the depth rule against the new survey",
+            pointers="src/tides.py, wiki/topics/tides.md",
+        ),
+        f"wiki/checkpoints/checkpoint-{newer:%Y-%m-%d-%H%M}.md": _CHECKPOINT.format(
+            when=stamp(newer),
+            reason="pause",
+            scope="fares rounding",
+            more="- Intended return: see that half a cent rounds up\n- Branch: main\n",
+            name="Fare formula",
+            step="Finish T3 and rerun the fare tests",
+            pointers="plans/distance-fares.md, src/fares.py, src/receipt.py",
+        ),
+    }

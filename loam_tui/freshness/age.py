@@ -1,0 +1,33 @@
+"""F4: a page is old, and speaks of things that do not stay still."""
+
+import re
+from datetime import UTC, datetime
+
+from loam_tui.freshness.verdict import Evidence
+from loam_tui.memory.document import Document
+
+MAX_DAYS = 90
+_VOLATILE = {
+    "an API": re.compile(r"(?:GET|POST|PUT|PATCH|DELETE) /|https?://|/(?:api|v\d)/|[\w.]+\(.*\)$"),
+    "a setting": re.compile(r"\$?[A-Z][A-Z0-9]*_[A-Z0-9_]+\b|(?:.* )?--[a-z]|[\w.-]+ ?[=:] ?[\w\"']"),
+    "a path": re.compile(r"[~.]{0,2}/?[\w.-]+/[\w./-]+$"),
+}
+
+
+def volatile_mention(page: Document, cited_line: int | None) -> tuple[str, int] | None:
+    """The kind and the line of something volatile in a page."""
+    if cited_line is not None:
+        return "a path", cited_line
+    for mention in page.mentions:
+        for kind, pattern in _VOLATILE.items() if mention.place == "code" else ():
+            if pattern.match(mention.text):
+                return kind, mention.line
+    return next((("a version", named.line) for named in page.versions if named.is_clear), None)
+
+
+def too_old(written: float, volatile: tuple[str, int], now: datetime) -> Evidence | None:
+    if (days := (now.astimezone(UTC).date() - datetime.fromtimestamp(written, UTC).date()).days) <= MAX_DAYS:
+        return None
+    return Evidence(
+        "F4", False, None, volatile[1], note=f"not checked for {days} days, and names {volatile[0]}"
+    )

@@ -1,0 +1,64 @@
+"""The versions that a page names: `flask 3.0.3`, `React 18`, `serde = "1.0"`, `left-pad@1.3.0`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_NUMBER = re.compile(r"[v\d](?<![\w.].)(?:(?<=v)\d)?(?<=\d)\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)")
+_NAME_BEFORE = re.compile(
+    r"""(?<![\w@/.-])(@?[A-Za-z][\w./-]*\w)[`*"']*
+        (?P<gap> (?:\ (?:is\ )?(?:pinned\ (?:at|to)|at|version))*[\ :|(=@~^`*"']+ | \ ?[<>]=?\ ?)\Z""",
+    re.X,
+)
+# The page speaks of a range, or of the past, and not of the version in use.
+_HEDGE_BEFORE = re.compile(
+    r"\b(?:before|since|until|from|after|older|newer|prior|least|was|were|used to|previous\w*|formerly|"
+    r"upgraded|migrated|bumped|dropped|added in|removed in|fixed in|introduced in|e\.g)\b[^.;]*\Z",
+    re.I,
+)
+_HEDGE_AFTER = re.compile(
+    r"[`*]*(?:\+| (?:or|and) (?:later|newer|above|up|older|earlier|below)| ?(?:→|->|–))"
+)
+_NUMBERED_THINGS = re.compile(
+    "and|or|the|of|to|in|on|at|is|are|as|by|for|with|from|than|about|since|version|release|section|phase|step|"
+    "part|table|figure|fig|chapter|rule|item|task|topic|case|line|level|stage|tier|example|wave|round|page|spec"
+)
+# Seldom in a manifest, and named with a number only to give their version.
+_PLATFORMS = re.compile(
+    "python|node|ruby|java|jdk|go|rust|php|postgres|postgresql|mysql|mariadb|mongodb|redis|sqlite|kafka|"
+    "elasticsearch|nginx|kubernetes|docker|terraform|ubuntu|debian|django|rails|react|vue|angular"
+)
+
+
+class NamedVersion(NamedTuple):
+    name: str  # lower case, with - for _
+    version: str
+    line: int
+    is_clear: bool  # reads as a version even if no manifest knows the name
+
+
+def package_name(name: str) -> str:
+    return {"node.js": "node", "nodejs": "node", "golang": "go"}.get(
+        name.lower(), name.lower().replace("_", "-")
+    )
+
+
+def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
+    line, counted = first_line, 0
+    for match in _NUMBER.finditer(text):
+        before = text[max(0, match.start() - 100) : match.start()].rpartition("\n")[2]
+        if not (named := _NAME_BEFORE.search(before)) or _NUMBERED_THINGS.fullmatch(
+            name := package_name(named[1])
+        ):
+            continue
+        dots, is_marked = match[0].count("."), match[0][0] == "v" or "@" in named["gap"]
+        is_proper = not named[1].islower() and named["gap"] == " "
+        is_hedged = (
+            {"<", ">"} & set(named["gap"])
+            or _HEDGE_BEFORE.search(before)
+            or _HEDGE_AFTER.match(text, match.end())
+        )
+        if (dots or is_marked or is_proper) and not is_hedged:
+            line, counted = line + text.count("\n", counted, match.start()), match.start()
+            is_clear = dots == 2 or (dots == 1 and (is_marked or "version" in named["gap"]))
+            yield NamedVersion(name, match[0].lstrip("v"), line, is_clear or bool(_PLATFORMS.fullmatch(name)))
