@@ -25,7 +25,7 @@ def _code_stamp() -> int:
     package = os.path.dirname(os.path.dirname(__file__))
     sources = [
         (entry.name, entry.stat().st_size, entry.stat().st_mtime_ns)
-        for layer in ("base", "memory", "freshness", "routing", "lint")
+        for layer in ("base", "memory", "freshness", "routing", "codegraph", "lint")
         for entry in os.scandir(os.path.join(package, layer))
         if entry.is_file()
     ]

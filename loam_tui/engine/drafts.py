@@ -19,7 +19,7 @@ _TAKE_A_LINE = {"vi", "vim", "nvim", "nano", "emacs", "micro", "kak"}
 
 
 def run_editor(file: str, line: int = 0) -> None:
-    """Open an absolute path in `$VISUAL` or `$EDITOR`, and wait. Raises LoamError if it fails or is aborted."""
+    """Open an absolute path in `$VISUAL` or `$EDITOR`, and wait. Raises LoamError if that fails."""
     default = next(filter(shutil.which, ("nano", "vim", "vi")), "vi")
     editor = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip() or default
     try:

@@ -21,7 +21,7 @@ class _StoppedError(Exception):
 class Live:
     """The callbacks come from a background thread. An error is reported, and the next change tries again.
 
-    After a change `publish` is called twice: at once with the earlier findings and False, then with new ones and True.
+    A change is published twice: at once with the earlier findings and False, then with new ones and True.
     """
 
     def __init__(

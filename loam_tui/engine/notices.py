@@ -1,4 +1,4 @@
-"""`cache/notices.json`: what the hook tells an agent about a file, ready so that it need not load the engine."""
+"""`cache/notices.json`: what the hook tells an agent about a file, without loading the engine."""
 
 import contextlib
 

@@ -10,6 +10,7 @@ from datetime import datetime
 
 from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.base.text import count, one_line
+from loam_tui.codegraph.identity import restamp
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
@@ -97,6 +98,8 @@ def _dated(page: Document, text: str, now: datetime) -> str:
 def _vouch(change: Change, snapshot: Snapshot, judge: Judge, page: Document, text: str) -> None:
     """Write a page as true of the working tree now: no flag, today's date, and a record of what was seen."""
     text = _dated(page, remove_flags(text), local_now())
+    if page.source_path:
+        text = restamp(text, snapshot.repository)
     change.write(page.path, text)
     cited = judge.cited_files(parse_document(page.path, text, page.kind, page.real))
     save_review(change, snapshot.repository, page.path, says(text), cited)

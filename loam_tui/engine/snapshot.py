@@ -94,7 +94,7 @@ class Snapshot:
 
     @cached_property
     def pages(self) -> tuple[Page, ...]:
-        """Stale, then flagged, then the rest. A one-line `CLAUDE.md` only points elsewhere, and is left out."""
+        """Stale, then flagged, then the rest. A one-line `CLAUDE.md` is only a pointer, so not here."""
         pages = (Page(self.memory.documents[path], verdict) for path, verdict in self.verdicts.items())
         shown = (page for page in pages if page.document.lines != 1 or page.document.stem != "CLAUDE")
         return tuple(sorted(shown, key=_worst_first))

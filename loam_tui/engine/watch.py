@@ -84,7 +84,7 @@ class Watcher(threading.Thread):
         return not (is_lock or path in self._ignored or name.endswith((TEMPORARY_SUFFIX, ".swp", "~")))
 
     def _watch(self, folders: set[str]) -> None:
-        """Returns when the set of folders must change. Each is watched alone, as a whole tree cannot be pruned."""
+        """Returns when the set of folders must change. A recursive watch could not skip ignored trees."""
         is_new = True
         for batch in watchfiles.watch(
             *folders,

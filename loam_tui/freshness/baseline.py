@@ -63,7 +63,7 @@ class Baseline:
         self._repository = repository
         self._history = history = repository.history
         self._page = page
-        self._page_text = text
+        self.page_text = text
         self._texts: dict[str, str] = {}
         self.moment = moment_or_none(page.date)
         self.review = review if review and review.says == says(text()) else None
@@ -109,7 +109,7 @@ class Baseline:
     def text_of(self, version: Version) -> str:
         if version.blob not in self._texts:
             is_current = version.blob == self._page.digest
-            text = self._page_text() if is_current else self._repository.blob_text(version.blob)
+            text = self.page_text() if is_current else self._repository.blob_text(version.blob)
             self._texts[version.blob] = text or ""
         return self._texts[version.blob]
 

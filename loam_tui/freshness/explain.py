@@ -3,20 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from loam_tui.base.text import one_line
 from loam_tui.freshness.diffs import DiffLine, around, diff_lines, hunks
 from loam_tui.freshness.history import Commit
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.reviews import Reviews
 from loam_tui.freshness.verdict import Evidence
-from loam_tui.memory.citations import citations, has_word, identifiers
+from loam_tui.memory.citations import citations, has_word, identifiers, sentence_at
 from loam_tui.memory.document import Document
 
 _NARROW_HUNKS = 4
 _NARROW_LINES = 12
-_SENTENCE = 320
-_SENTENCE_END = re.compile(r"(?<=[.!?。])\s+(?=[^a-z])|(?<=。)")
-_BLOCK_START = re.compile(r"\s*(?:$|[-*+] |\d+[.)] |[#|>]|```)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,31 +24,6 @@ class Explanation:
     narrow: list[list[DiffLine]]  # the changes to what the page talks about, or else the first few
     is_about_page: bool  # whether `narrow` touches anything that the page names
     full: list[list[DiffLine]]
-
-
-def sentence_at(text: str, line: int, words: tuple[str, ...]) -> str:
-    """The sentence on a line that holds one of `words`, joined up if the paragraph is wrapped."""
-    lines = text.split("\n")
-    if not 0 < line <= len(lines):
-        return ""
-    start, end = line - 1, line
-    if not re.match(r"[\w-]+: |\s*[#|]", lines[start]):
-        while (
-            start and not _BLOCK_START.match(lines[start]) and not re.match(r"\s*$|#|---", lines[start - 1])
-        ):
-            start -= 1
-        while (
-            end < len(lines)
-            and not _BLOCK_START.match(lines[end])
-            and not re.match(r"[\w-]+: |---", lines[end])
-        ):
-            end += 1
-    sentences = _SENTENCE_END.split(one_line(" ".join(lines[start:end])))
-    sentence, word = next(
-        ((s, w) for w in words for s in sentences if w in s), (one_line(lines[line - 1]), "")
-    )
-    cut = max(0, sentence.find(word) - _SENTENCE // 2) if len(sentence) > _SENTENCE else 0
-    return ("…" if cut else "") + one_line(sentence[cut:], _SENTENCE)
 
 
 def _cited_lines(page: Document, evidence: Evidence) -> list[range]:
@@ -94,7 +65,7 @@ def _removers_first(repository: Repository, evidence: Evidence, commits: list[Co
 
 
 def explain(repository: Repository, page: Document, text: str, evidence: Evidence) -> Explanation:
-    """`text` is the page's. This reads blobs, and may load the history: keep it off the thread that paints."""
+    """`text` is the page's. This reads blobs and history: keep it off the thread that paints."""
     history = repository.history
     commits = [history.commits[history.number[oid]] for oid in evidence.commits if oid in history.number]
     path = evidence.renamed_to or evidence.cited or ""

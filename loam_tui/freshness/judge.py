@@ -9,13 +9,14 @@ from itertools import islice
 
 from loam_tui.freshness.age import volatile_mention
 from loam_tui.freshness.baseline import Baseline
+from loam_tui.freshness.names import Names, is_history
 from loam_tui.freshness.renames import UNCOMMITTED
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.resolve import Resolver, Target
 from loam_tui.freshness.reviews import Reviews
 from loam_tui.freshness.verdict import Evidence, FileChange, Verdict, verdict_of
 from loam_tui.freshness.versions import Pins
-from loam_tui.memory.citations import Citation, citations, has_word, identifiers, symbol_name
+from loam_tui.memory.citations import Citation, citations
 from loam_tui.memory.document import Document
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory
@@ -87,10 +88,6 @@ class _Case:
             self._watched.add(ANY_COMMIT)
         return baseline
 
-    @cached_property
-    def _identifiers(self) -> dict[str, list[int]]:
-        return identifiers(self._page)
-
     def judge(self) -> Judged:
         targets: dict[str, tuple[Target, list[Citation]]] = {}
         for citation in citations(self._page):
@@ -101,7 +98,9 @@ class _Case:
         if page.versions:
             self._watched.add(ANY_MANIFEST)
         if not baseline.unknown:
-            found = [(self._group if t.members else self._file)(t, cited) for t, cited in targets.values()]
+            files = [path for path in targets if path in self._repository.files]
+            names = Names(self._repository, page, baseline, files, self._judge.old_text, self._judge.new_text)
+            found = [self._group(t, c) if t.members else self._file(t, c, names) for t, c in targets.values()]
             rows = [*filter(None, found), *pins.evidence(page, baseline)]
             verdict = verdict_of(rows, tuple(dict.fromkeys(self._cites)))
         else:
@@ -130,6 +129,9 @@ class _Case:
         self._on_disk[path] = os.path.lexists(os.path.join(self._repository.root, path))
         return self._on_disk[path] and path not in self._repository.tree.dirty
 
+    def _is_told_as_gone(self, cited: list[Citation]) -> bool:
+        return all(is_history(self._baseline.page_text(), [c.line], c.written) for c in cited)
+
     def _as_seen(self, path: str, cited: list[Citation]) -> tuple[list[str], str]:
         """The names that a file has had since the writer saw it, newest first, and the blob that they saw."""
         if blob := self._baseline.blob(path):
@@ -157,14 +159,14 @@ class _Case:
     def _blob_in(self, path: str, n: int) -> str:
         return self._repository.blob_id(path) if n == UNCOMMITTED else self._history.blob_at(path, n)
 
-    def _file(self, target: Target, cited: list[Citation]) -> Evidence | None:
+    def _file(self, target: Target, cited: list[Citation], names_given: Names) -> Evidence | None:
         repository, path = self._repository, target.path
         names, seen = self._as_seen(path, cited)
         if not seen:
             return None
         now, change = path, "modified"
         if path not in repository.files:
-            if self._is_merely_ignored(path):
+            if self._is_merely_ignored(path) or self._is_told_as_gone(cited):
                 return None
             names += (onwards := repository.renames.onwards(path))[1:]
             self._watch(onwards)
@@ -184,7 +186,7 @@ class _Case:
         is_edited = repository.blob_id(now) != seen
         if not is_edited and change == "modified":
             return None
-        vanished = self._vanished(seen, now, cited) if is_edited else {}
+        vanished = names_given.vanished(seen, now, cited) if is_edited else {}
         evidence = Evidence(
             "F1",
             bool(vanished),
@@ -200,25 +202,6 @@ class _Case:
         if change == "renamed":
             return replace(evidence, trigger="F2", stale=True, cited=path, change="renamed", renamed_to=now)
         return replace(evidence, line=next(iter(vanished.values()), line))
-
-    def _vanished(self, seen: str, path: str, cited: list[Citation]) -> dict[str, int]:
-        """The names that the page gives, and that were in the file and are gone; each with its line."""
-        named = {name: lines[0] for name, lines in self._identifiers.items()}
-        named |= {name: c.line for c in cited if c.symbol and (name := symbol_name(c.symbol))}
-        old = self._judge.old_text(seen) if named else None
-        had = [name for name in named if old and has_word(old, name)]
-        if not had or (new := self._judge.new_text(path)) is None:
-            return {}
-        return {
-            name: named[name] for name in had if not has_word(new, name) and self._was_current(name, path)
-        }
-
-    def _was_current(self, name: str, path: str) -> bool:
-        """False for a name that came into the page only after it had left the file."""
-        if (added := self._baseline.first_mention(name)) is None:
-            return True
-        blob = added != UNCOMMITTED and self._history.blob_at(path, added)
-        return bool(blob) and has_word(self._judge.old_text(blob) or "", name)
 
     def _group(self, target: Target, cited: list[Citation]) -> Evidence | None:
         repository, baseline, members = self._repository, self._baseline, target.members or ()
@@ -240,7 +223,7 @@ class _Case:
         added = baseline.first_mention(cited[0].written)
         if not seen or (added is not None and not any(self._blob_in(path, added) for path in seen)):
             return None
-        if self._is_merely_ignored(target.path.rstrip("/")):
+        if self._is_merely_ignored(target.path.rstrip("/")) or self._is_told_as_gone(cited):
             return None
         self._watched.add(ANY_FILE)
         moved_to = self._folder_moved_to(target.path, seen)

@@ -42,9 +42,10 @@ def _tables(table: dict[str, Any]) -> _Pins:
 
 
 def _go_modules(text: str) -> _Pins:
-    for module, version in _GO_MODULE.findall(text):
-        for name in {module, posixpath.basename(re.sub(r"/v\d+$", "", module))}:
-            yield name, version
+    for module, version in _GO_MODULE.findall(re.sub(r"(?m)^.*// indirect.*", "", text)):
+        yield module, version
+        if (short := posixpath.basename(re.sub(r"/v\d+$", "", module))) != "go":
+            yield short, version
 
 
 def read_pins(path: str, text: str) -> dict[str, str]:

@@ -39,7 +39,7 @@ class Pins:
         return {named.name for named, pin in pinned if pins_version(pin, named.version)}
 
     def evidence(self, page: Document, baseline: Baseline) -> Iterator[Evidence]:
-        """Stale if the pin has moved since the writer saw it. If it never agreed, the page is only doubtful."""
+        """Stale if the pin has moved since the writer saw it; only doubtful if it never agreed."""
         current = self.current(page)
         for named in _latest_named(page):
             rows = []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from loam_tui.base.text import one_line
 from loam_tui.memory.document import Document, Mention
 
 MAX_ALTERNATIVES = 50
@@ -20,6 +21,9 @@ _PATH_OR_URL = re.compile(r"(?<!\S)[^\s/]*/\S*")
 _FILE_NAME = re.compile(
     r"[\w.-]+\.(?:md|py|rb|go|rs|[cm]?[jt]sx?|java|cs|kt|[ch]|[ch]pp|json|ya?ml|toml|txt|sh)\b"
 )
+_SENTENCE = 320
+_SENTENCE_END = re.compile(r"(?<=[.!?。])\s+(?=[^a-z])|(?<=。)")
+_BLOCK_START = re.compile(r"\s*(?:$|[-*+] |\d+[.)] |[#|>]|```)")
 
 
 class Citation(NamedTuple):
@@ -75,10 +79,35 @@ def identifiers(page: Document) -> dict[str, list[int]]:
     for mention in page.mentions:
         if mention.place == "code":
             for word in _WORD.findall(_FILE_NAME.sub(" ", _PATH_OR_URL.sub(" ", mention.text))):
-                if _COMPOUND.search(word):
+                if len(word) > 3 and _COMPOUND.search(word):
                     found.setdefault(word, []).append(mention.line)
     return found
 
 
 def has_word(text: str, word: str) -> bool:
     return word in text and re.search(rf"{word}(?<!\w{word})(?!\w)", text, re.ASCII) is not None
+
+
+def sentence_at(text: str, line: int, words: tuple[str, ...]) -> str:
+    """The sentence on a line that holds one of `words`, joined up if the paragraph is wrapped."""
+    lines = text.split("\n")
+    if not 0 < line <= len(lines):
+        return ""
+    start, end = line - 1, line
+    if not re.match(r"[\w-]+: |\s*[#|]", lines[start]):
+        while (
+            start and not _BLOCK_START.match(lines[start]) and not re.match(r"\s*$|#|---", lines[start - 1])
+        ):
+            start -= 1
+        while (
+            end < len(lines)
+            and not _BLOCK_START.match(lines[end])
+            and not re.match(r"[\w-]+: |---", lines[end])
+        ):
+            end += 1
+    sentences = _SENTENCE_END.split(one_line(" ".join(lines[start:end])))
+    sentence, word = next(
+        ((s, w) for w in words for s in sentences if w in s), (one_line(lines[line - 1]), "")
+    )
+    cut = max(0, sentence.find(word) - _SENTENCE // 2) if len(sentence) > _SENTENCE else 0
+    return ("…" if cut else "") + one_line(sentence[cut:], _SENTENCE)

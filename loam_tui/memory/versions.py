@@ -12,7 +12,8 @@ _NAME_BEFORE = re.compile(
 )
 # The page speaks of a range, or of the past, and not of the version in use.
 _HEDGE_BEFORE = re.compile(
-    r"\b(?:before|since|until|from|after|older|newer|prior|least|was|were|used to|previous\w*|formerly|"
+    r"\b(?:before|since|until|minimum|support\w*|compatib\w*|"
+    r"from|after|older|newer|prior|least|was|were|used to|previous\w*|formerly|"
     r"upgraded|migrated|bumped|dropped|added in|removed in|fixed in|introduced in|e\.g)\b[^.;]*\Z",
     re.I,
 )
@@ -21,7 +22,8 @@ _HEDGE_AFTER = re.compile(
 )
 _NUMBERED_THINGS = re.compile(
     "and|or|the|of|to|in|on|at|is|are|as|by|for|with|from|than|about|since|version|release|section|phase|step|"
-    "part|table|figure|fig|chapter|rule|item|task|topic|case|line|level|stage|tier|example|wave|round|page|spec"
+    "part|table|figure|fig|chapter|rule|item|task|topic|case|line|level|stage|tier|example|wave|round|page|spec|"
+    "guide|manual|paper|standard|format|schema|protocol|tag|default"
 )
 # Seldom in a manifest, and named with a number only to give their version.
 _PLATFORMS = re.compile(

@@ -128,7 +128,7 @@ def pages(written: datetime) -> dict[str, str]:
         "wiki/index.md": _INDEX,
         "wiki/log.md": _log(written),
         "wiki/.gitignore": "checkpoints/\n",
-        "AGENTS.md": "# Working on harbour\n\n- Run `pytest -q` before you commit.\n- Money is in whole cents.\n",
+        "AGENTS.md": "# Working on harbour\n\n- Money is in whole cents.\n",
         "CLAUDE.md": "@AGENTS.md\n",
     }
 
