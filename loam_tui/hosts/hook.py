@@ -12,7 +12,7 @@ import sys
 from loam_tui.base.places import find_workspace
 from loam_tui.hosts.adapters import ADAPTERS
 from loam_tui.hosts.events import BEFORE, IGNORE, PROMPT, START, Adapter, Event, Payload
-from loam_tui.scars.files import ARMED, ScarFiles, may_use_redis, running_mark
+from loam_tui.scars.files import ARMED, ScarFiles, may_use_redis
 
 MAX_PAYLOAD = 16_000_000  # bytes
 SECONDS = 4
@@ -106,7 +106,7 @@ def _has_candidate(files: ScarFiles, command: str) -> bool:
     if may_use_redis():
         return True
     if ARMED in names:
-        files.write(running_mark(command), "")
+        files.mark_running(command)
     return False
 
 

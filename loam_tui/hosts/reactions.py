@@ -21,7 +21,7 @@ def react(event: Event, files: ScarFiles, host: str, adapter: Adapter) -> str | 
     if event.call and not session.first_time(f"{event.name} {event.call}", teller=host):
         return None
     if event.kind == BEFORE:
-        return _before(event, files)
+        return _guard(event, files).before(event.command, event.cwd)
     if event.kind == AFTER:
         return _after(event, files, session)
     paths = [os.path.join(event.cwd, path) for path in event.paths]
@@ -37,7 +37,7 @@ def react(event: Event, files: ScarFiles, host: str, adapter: Adapter) -> str | 
     if event.kind == START or (event.kind == PROMPT and adapter.may_miss_start):
         from loam_tui.hosts.briefing import greet
 
-        return greet(files, session, host, is_new=event.kind == START)
+        return greet(files, session, host, is_new=event.kind == START and not event.call)
     return None
 
 
@@ -45,13 +45,6 @@ def _guard(event: Event, files: ScarFiles) -> "Guard":
     from loam_tui.scars.guard import Guard
 
     return Guard(files, event.session, _PATIENCE.get(event.kind, _LONG_PATIENCE))
-
-
-def _before(event: Event, files: ScarFiles) -> str | None:
-    denial = _guard(event, files).before(event.command, event.cwd)
-    if denial is None and ARMED in (files.names() or ()):
-        files.write(running_mark(event.command), "")
-    return denial
 
 
 def _after(event: Event, files: ScarFiles, session: Session) -> str | None:

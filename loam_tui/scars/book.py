@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.settings import Settings, load_settings
-from loam_tui.base.text import age, one_line
+from loam_tui.base.text import age, one_line, printable
 from loam_tui.scars import live
 from loam_tui.scars.files import FAULTS, ScarFiles
 from loam_tui.scars.learning import MAX_ACTION, MAX_ERROR, with_witness
@@ -135,16 +135,16 @@ class ScarBook:
 
         if len(action) > MAX_ACTION:
             raise LoamError(f"The action is longer than {MAX_ACTION:,} characters. Give the part that fails.")
-        line = Line(clean(action, MAX_ACTION), cwd or self.root)
+        line = Line(printable(action), cwd or self.root)
         if not (steps := significant(line.steps)):
             raise LoamError("The action is not a shell command. Give it as typed, and check its quotes.")
-        error, now = clean(error, MAX_ERROR), time.time()
+        error, now = clean(error, MAX_ERROR, line.secrets), time.time()
         found = diagnose(steps, error)
         cause = found[0] if found else prerequisite(error)
         return Scar(
             scar_id("by hand", line.text),
             line.text,
-            clean(context, MAX_ERROR),
+            clean(context, MAX_ERROR, line.secrets),
             error,
             BLOCKING,
             clean(alternative or "", MAX_ACTION) or None,

@@ -26,6 +26,7 @@ _PACKAGES = {
     "rustc": "rust",
     "pgconfig": "postgres",
 }
+_NOT_PYTHON = words("npm pnpm yarn bun cargo go gem bundle composer dotnet")
 _TAKE_TEXT = words("-e -m --message --regexp")
 
 
@@ -102,30 +103,34 @@ def path_before(kind: str, word: str, step: Step) -> str | None:
     return None
 
 
-def is_lifted_by(cause: Cause, step: Step, strictly: bool = False) -> bool:
+def is_lifted_by(cause: Cause, step: Step, by_hand: bool = False) -> bool:
     """Whether a step may have taken the cause away.
 
-    Packages are often named unlike what they hold, so any install will do, except that a prerequisite,
-    or anything `strictly`, wants an install that could hold it.
+    Packages are often named unlike what they hold, so any install will do. But a prerequisite, or a cause
+    that a person named, wants an install that could hold it.
     """
-    if effects.changes_environment(step):
+    if effects.changes_environment(step) and not by_hand:
         return True
     if any(is_lifted_by_file(cause, path) for path in effects.touched(step)):
         return True
-    packages = effects.installed(step)
-    if packages is None:
+    if (packages := effects.installed(step)) is None:
         return False
-    if not packages or not (strictly or cause.kind == PREREQUISITE):
+    if not by_hand and (cause.kind != PREREQUISITE or not effects.is_package_install(step)):
         return True
-    if step.program in effects.SYSTEM_MANAGERS - {"conda", "mamba", "micromamba"} and (
-        cause.sort in ("program", "header") or cause.kind == PROGRAM
-    ):
-        return True
-    if cause.sort == "header" and step.program in effects.SYSTEM_MANAGERS:
-        return True
+    if not effects.is_package_install(step):
+        return False
+    if cause.sort == "module" or (cause.kind == MODULE and "python" in cause.owner):
+        return step.program not in _NOT_PYTHON and (not packages or names_package(cause, step))
+    is_system = step.program in effects.SYSTEM_MANAGERS and (cause.sort or "conda" not in step.program)
+    return not packages or bool(is_system) or names_package(cause, step)
+
+
+def names_package(cause: Cause, step: Step) -> bool:
+    """Whether a step installs a package that is named after the cause."""
     subject = cause.owner if cause.kind in (FLAG, SUBCOMMAND) else cause.name
-    wanted = _plain(re.split(r"[. ]", subject)[0])
-    return any(wanted in name or _PACKAGES.get(wanted, wanted) in name for name in map(_plain, packages))
+    wanted = _plain(subject.partition(" ")[0].partition(".")[0])
+    packages = map(_plain, effects.installed(step) or ())
+    return any(wanted in name or _PACKAGES.get(wanted, wanted) in name for name in packages)
 
 
 def _plain(name: str) -> str:

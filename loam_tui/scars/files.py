@@ -19,6 +19,7 @@ ARMED = "<armed>"  # among the names while an identical retry would be denied
 FAULTS_KEPT = 20
 FAULT_LIFE = 24 * 3600
 MAX_BYTES = 16_000_000
+_LOOKS = ("ls ", "cat ", "grep ", "rg ", "head ", "pwd ", "echo ", "git status ", "git diff ", "git log ")
 _HEADER = f"loam-tui scars {FORMAT}"
 
 
@@ -88,6 +89,11 @@ class ScarFiles:
     def write_names(self, names: list[str]) -> None:
         self.write(NAMES, "\n".join([_HEADER, *names]))
 
+    def mark_running(self, command: str) -> None:
+        """Until its result comes, a command that may change something lifts any identical-retry block."""
+        if not f"{command} ".startswith(_LOOKS) or any(sign in command for sign in ";&|>$`\n"):
+            self.write(running_mark(command), "")
+
     def faults(self) -> list[tuple[int, str]]:
         """The faults of the last day, oldest first, each with its time."""
         rows = (line.partition(" ") for line in (self.read(FAULTS) or "").splitlines())
@@ -123,7 +129,7 @@ def short_name(text: str) -> str:
 
 
 def running_mark(command: str) -> str:
-    return f"running/{short_name(command)}"
+    return f"running/{short_name(command)[-6:]}"  # too short to give away a secret
 
 
 def may_use_redis() -> bool:

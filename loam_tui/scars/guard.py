@@ -7,7 +7,8 @@ from collections.abc import Callable
 from loam_tui.base.places import repository_top
 from loam_tui.base.text import one_line
 from loam_tui.scars.book import ScarBook
-from loam_tui.scars.files import ScarFiles
+from loam_tui.scars.effects import is_read_only
+from loam_tui.scars.files import ARMED, ScarFiles
 from loam_tui.scars.learning import Lesson, Result
 from loam_tui.scars.live import which
 from loam_tui.scars.model import Scar
@@ -28,8 +29,10 @@ class Guard:
         line = Line(command, cwd)
         with self.book.reading() as table:
             stopping = self.reflex.verdict(table, line, self.session.name)
-            is_sound = self.book.files.names() is not None
-        if not stopping and is_sound:
+        names = self.book.files.names()
+        if not stopping and names is not None:  # else the write below restores them
+            if ARMED in names and not all(map(is_read_only, line.steps)):
+                self.book.files.mark_running(command)
             return None
         with self.book.writing(sync=False) as table:
             # Read again under the lock: two agents must not both spend one retry.

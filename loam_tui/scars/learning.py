@@ -111,15 +111,11 @@ class Lesson:
             or effects.touched(step)
         ]
         only = significant(line.steps)
-        failed_install = bool(result.exit_code) and len(only) == 1 and effects.is_package_install(only[0])
+        is_one_install = len(only) == 1 and effects.is_package_install(only[0])
         for scar, cause in self._causes() if steps else ():
-            if failed_install and (scar.by_hand or cause.kind == PREREQUISITE):
+            if result.exit_code and (scar.by_hand or (is_one_install and cause.kind == PREREQUISITE)):
                 continue
-            if scar.by_hand and result.exit_code == 0:
-                useful = [step for step in steps if not effects.changes_environment(step)]
-            else:
-                useful = [] if scar.by_hand else steps
-            if any(causes.is_lifted_by(cause, step, scar.by_hand) for step in useful):
+            if any(causes.is_lifted_by(cause, step, scar.by_hand) for step in steps):
                 self._heal(scar)
 
     def _diagnose(self, line: Line, result: Result) -> tuple[Cause, Step] | None:
@@ -152,7 +148,7 @@ class Lesson:
 
     def _failed(self, line: Line, result: Result, session: Session, found: tuple[Cause, Step] | None) -> None:
         reflex, now = self.reflex, time.time()
-        error = clean(result.output, MAX_ERROR) or f"Exit code {result.exit_code}"
+        error = clean(result.output, MAX_ERROR, line.secrets) or f"Exit code {result.exit_code}"
         action = clean(line.text, MAX_ACTION)
         if found and (found[0].kind != PREREQUISITE or action == line.text):
             cause, step = found
@@ -169,7 +165,7 @@ class Lesson:
             folder = line.cwd
             identity = scar_id(reflex.machine, os.path.relpath(folder, reflex.root), line.text)
             repeats = not (
-                line.has_secret
+                line.secrets
                 or result.exit_code in _CUT_SHORT
                 or effects.may_pass_by_itself(line.steps, result.output[-_MAX_OUTPUT:])
             )

@@ -51,7 +51,8 @@ def witness(cause: Cause, folder: str, search: str) -> str:
     if cause.kind == PROGRAM or cause.sort == "program":
         return which(cause.name, folder, search) or ""
     if cause.kind == MODULE or cause.sort == "module":
-        return _find_module(cause, folder, search) or ""
+        as_program = which(cause.name, folder, search) if cause.sort else None  # as ninja and cmake are
+        return _find_module(cause, folder, search) or as_program or ""
     places = ("/usr/include", "/usr/local/include", "/opt/homebrew/include")
     return next((place for place in places if os.path.exists(os.path.join(place, cause.name))), "")
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from loam_tui.base.text import printable
 
@@ -24,8 +25,11 @@ _RULES: tuple[tuple[tuple[str, ...], str], ...] = (
         ("authorization", "cookie"),
         r"""(?i)((?:authorization|cookie)["']?: ?["']?(?:(?:basic|bearer|token) )?+)[^\n"']+""",
     ),
-    (_SECRET_WORDS, rf"""(?i)({_SECRET_NAME}\\?["']?[ \t]?[=:][ \t]?\\?["']?)(?![=:]){_VALUE}"""),
-    (_SECRET_WORDS, rf"""(?i)((?:\s--?[\w-]{{0,30}}?|_){_SECRET_NAME} ["']?)(?!-){_VALUE}"""),
+    (
+        _SECRET_WORDS,
+        rf"""(?i)({_SECRET_NAME}(?-i:_[A-Z0-9_]{{1,40}})?\\?["']?[ \t]?[=:][ \t]?\\?["']?)(?![=:]){_VALUE}""",
+    ),
+    (_SECRET_WORDS, rf"""(?i)(\s(?:-|set )[\w./:-]{{0,60}}?{_SECRET_NAME} ["']?)(?!-){_VALUE}"""),
     (("curl",), r"""(\s(?:-u|--user)[ =]?["']?[^\s:"']{0,200}:)[^\s"']+"""),
     (("mysql", "mariadb"), rf"""((?:mysql|mariadb)[^\n|;&]{{0,300}}?\s-p["']?){_VALUE}"""),
     (("sshpass", " login"), rf"""((?:sshpass| login)[^\n|;&]{{0,300}}?\s-p ?["']?){_VALUE}"""),
@@ -45,15 +49,25 @@ _RULES: tuple[tuple[tuple[str, ...], str], ...] = (
 )
 
 
-def mask(text: str) -> str:
-    """Replace credentials, and the values of this process's secret variables, by `***`."""
+def mask(text: str, found: list[str] | None = None) -> str:
+    """Replace credentials, and the values of this process's secret variables, by `***`.
+
+    `found` gains what was hidden, so that it can be hidden in the command's output too.
+    """
+    hidden = [] if found is None else found
+
+    def hide(match: re.Match[str]) -> str:
+        hidden.append(match[0][len(match[1]) :])
+        return match[1] + MASK
+
     for name, value in os.environ.items():
         if len(value) >= 8 and value in text and value[0] != "/" and _is_secret_variable(name):
+            hidden.append(value)
             text = text.replace(value, MASK)
     lowered = text.lower()
     for hints, pattern in _RULES:
         if any(hint in lowered for hint in hints):
-            text = re.sub(pattern, rf"\1{MASK}", text)
+            text = re.sub(pattern, hide, text)
     return text
 
 
@@ -61,7 +75,7 @@ def _is_secret_variable(name: str) -> bool:
     return bool(re.search(rf"(?i){_SECRET_NAME}(?:_|$)", name))
 
 
-def clean(text: str, limit: int) -> str:
+def clean(text: str, limit: int, secrets: Iterable[str] = ()) -> str:
     """Masked, printable text of about `limit` characters, cut in the middle."""
     if len(text) > MAX_SCANNED:  # whole lines only, so that no secret is cut out of recognition
         half = MAX_SCANNED // 2
@@ -69,6 +83,8 @@ def clean(text: str, limit: int) -> str:
     if "\x1b" in text:
         text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text)
     text = mask(printable(text)).strip()
+    for secret in secrets:
+        text = text.replace(secret, MASK) if len(secret) > 5 else text
     if len(text) <= limit:
         return text
     return f"{text[: limit // 4]}\n…\n{text[-(limit * 3 // 4) :]}"

@@ -4,6 +4,7 @@ import os
 import time
 from functools import cached_property
 
+from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count
 from loam_tui.scars import causes, effects, live
 from loam_tui.scars.files import ScarFiles
@@ -24,8 +25,9 @@ class Line:
     """A command line, masked as its scar would be, and the folder that it starts in."""
 
     def __init__(self, command: str, cwd: str) -> None:
-        self.text = mask(command.strip()) if len(command) <= MAX_COMMAND else ""
-        self.has_secret = self.text != command.strip()
+        self.is_too_long = len(command) > MAX_COMMAND
+        self.secrets: list[str] = []
+        self.text = "" if self.is_too_long else mask(command.strip(), self.secrets)
         self.steps = parse(self.text if self.text else command)
         self.cwd = os.path.realpath(cwd)
 
@@ -70,6 +72,10 @@ class Reflex:
 
     def verdict(self, table: Table, line: Line, session: str | None = None) -> list[Scar]:
         """The scars that stop this line, a person's first. They may be excused."""
+        if line.is_too_long:
+            raise LoamError(
+                f"A command longer than {MAX_COMMAND:,} characters is not checked, and would run."
+            )
         scars = sorted(
             table.of_programs(line.programs()), key=lambda scar: (not scar.by_hand, not scar.cause)
         )
@@ -83,6 +89,8 @@ class Reflex:
             return False
         for step in self.steps_hit(scar, line):
             before = line.steps[: line.steps.index(step)]
+            if scar.cause and self._adds_prerequisite(scar, step):
+                continue
             if scar.cause and any(causes.is_lifted_by(scar.cause, each, scar.by_hand) for each in before):
                 continue
             if not scar.by_hand and (not step.decides or any(e.program in _ENDS_EARLY for e in before)):
@@ -90,6 +98,11 @@ class Reflex:
             if not self._is_gone(scar, line.folder(step) or line.cwd):
                 return True
         return False
+
+    def _adds_prerequisite(self, scar: Scar, step: Step) -> bool:
+        if scar.cause is None or not causes.names_package(scar.cause, step):
+            return False
+        return not any(causes.names_package(scar.cause, old) for old in parse(scar.action))
 
     def steps_hit(self, scar: Scar, line: Line) -> list[Step]:
         """The steps of a line that do what the scar is about, in a context where it applies."""

@@ -91,9 +91,11 @@ class Table:
             self.delete(scar_id)
 
     def names(self) -> list[str]:
-        blocking = self.sql("SELECT DISTINCT program FROM scars WHERE state = ?", (BLOCKING,)).fetchall()
-        armed = self.sql("SELECT program FROM scars WHERE armed").fetchall()
-        return [name for (name,) in blocking + armed] + [ARMED] * bool(armed)
+        """The programs that a scar could block; several to an item, a line each."""
+        query = "SELECT group_concat(program, char(10)) FROM (SELECT DISTINCT program FROM scars WHERE {})"
+        (blocking,) = self.sql(query.format("state = ?"), (BLOCKING,)).fetchone()
+        (armed,) = self.sql(query.format("armed")).fetchone()
+        return [*filter(None, (blocking, armed, armed and ARMED))]
 
     def mark(self, name: str) -> str | None:
         row = self.sql("SELECT value FROM marks WHERE name = ?", (name,)).fetchone()

@@ -1,0 +1,78 @@
+"""Time `loam-hook` against `python -c pass`, checking each answer. Run: python benchmarks/hook.py"""
+
+import argparse
+import compileall
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import loam_tui
+from loam_tui.scars.book import ScarBook
+
+HOOK = [str(Path(sys.executable).with_name("loam-hook")), "claude"]
+BARE = [sys.executable, "-c", "pass"]
+SUCCESS = {"hook_event_name": "PostToolUse", "tool_response": {"stdout": "done", "stderr": ""}}
+FAILURE = {"hook_event_name": "PostToolUseFailure", "error": "Exit code 1\nFAILED test_a.py::test_b"}
+BEFORE = {"hook_event_name": "PreToolUse"}
+# Name, event, command, whether it must be denied, target ratio at 100 and at 10,000 scars.
+CASES = (
+    ("pre-tool, no candidate", BEFORE, "git status --short", False, (2.5, 3)),
+    ("pre-tool, candidate let through", BEFORE, "cd src && tool7x build other", False, (6, 6)),
+    ("pre-tool, candidate denied", BEFORE, "cd src && tool7x build target7", True, (6, 6)),
+    ("post-tool, success", SUCCESS, "make all 2>&1 | tail -5", False, (6, 6)),
+    ("post-tool, failure", FAILURE, "pytest -q test_a.py", False, (6, 6)),
+)
+
+
+def workspace(root: Path, scars: int) -> None:
+    subprocess.run(["git", "init", "-q", root], check=True)
+    (root / ".loam.toml").write_text(f"[scars]\nmax_scars = {scars + 10}\n")
+    book = ScarBook(str(root))
+    with book.writing() as table:
+        for number in range(scars):
+            table.put(book.by_hand("benchmark", f"tool{number}x build target{number}", "it breaks"))
+
+
+def timed(argv: list[str], given: str, root: Path) -> tuple[float, str]:
+    start = time.perf_counter()
+    done = subprocess.run(argv, input=given, cwd=root, capture_output=True, text=True, check=True)
+    return time.perf_counter() - start, done.stdout
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=40)
+    runs = parser.parse_args().runs
+    compileall.compile_dir(Path(loam_tui.__file__).parent, quiet=2)  # as an installed package is
+    missed = False
+    print("| Call | Scars | Hook, ms | Python, ms | Ratio | Target |\n|---|---|---|---|---|---|")
+    for column, scars in enumerate((100, 10_000)):
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ.update(XDG_CONFIG_HOME=scratch, LOAM_SCARS_STORAGE="local")
+            workspace(root := Path(scratch, "project"), scars)
+            for name, event, command, denied, targets in CASES:
+                tool = {"tool_name": "Bash", "tool_input": {"command": command}}
+                given = json.dumps({"session_id": "benchmark", "cwd": str(root), **tool, **event})
+                hook, bare = [], []
+                for _ in range(runs):
+                    bare.append(timed(BARE, "", root)[0])
+                    seconds, answer = timed(HOOK, given, root)
+                    assert ('"deny"' in answer) == denied, (name, answer)
+                    hook.append(seconds)
+                ours, python = statistics.median(hook), statistics.median(bare)
+                missed |= ours / python > targets[column]
+                figures = f"{ours * 1000:.1f} | {python * 1000:.1f} | {ours / python:.2f} | {targets[column]}"
+                print(f"| {name} | {scars:,} | {figures} |")
+            book = ScarBook(str(root))
+            assert not book.faults(), book.faults()
+            assert len(book.active()) == scars + 1
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,12 @@
+BEGIN TRANSACTION;
+CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT);
+CREATE TABLE scars (id TEXT PRIMARY KEY, program TEXT, state TEXT, caused INT, armed INT, rank INT, failed_at REAL, body TEXT, shared TEXT);
+INSERT INTO "scars" VALUES('30f9cf9448','pip','blocking',1,0,9,1798218789.70918,'{"version": 1, "id": "30f9cf9448", "action": "pip install torch", "context": "GPU box", "error": "No module named ''ninja''", "state": "blocking", "alternative": "conda install torch", "fired": 0, "recorded_at": 1798218789.70918, "by_hand": true, "folder": ".", "recent": [], "facts": {"os": "linux", "PATH": "/opt/tools/bin"}, "program": "pip", "cause": {"kind": "prerequisite", "name": "ninja", "owner": "pip", "sort": "module", "witness": ""}, "scope": ".", "machine": "6c93b0ef7c", "failures": 1, "failed_at": 1798218789.70918, "ended_at": 0.0, "armed": "", "excused": false}',NULL);
+INSERT INTO "scars" VALUES('4c6b4ebf35','jq','blocking',1,0,3,1.79821878972924327844e+09,'{"version": 1, "id": "4c6b4ebf35", "action": "jq . a.json", "context": "At the top of the workspace, after `git pull`", "error": "bash: jq: command not found", "state": "blocking", "alternative": null, "fired": 0, "recorded_at": 1798218789.7292433, "by_hand": false, "folder": ".", "recent": ["git pull"], "facts": {"os": "linux", "PATH": "/opt/tools/bin"}, "program": "jq", "cause": {"kind": "program", "name": "jq", "owner": "", "sort": "", "witness": ""}, "scope": ".", "machine": "6c93b0ef7c", "failures": 1, "failed_at": 1798218789.7292433, "ended_at": 0.0, "armed": "", "excused": false}',NULL);
+INSERT INTO "scars" VALUES('63a94f6f1c','','note',0,0,9,0.0,'{"version": 1, "id": "63a94f6f1c", "action": "", "context": "tetra-scar", "error": "The release was tagged early", "state": "note", "alternative": "Tag after CI passes", "fired": 0, "recorded_at": 1772366400.0, "by_hand": false, "folder": ".", "recent": [], "facts": {}, "program": "", "cause": null, "scope": ".", "machine": "", "failures": 1, "failed_at": 0.0, "ended_at": 0.0, "armed": "", "excused": false}',NULL);
+CREATE INDEX by_state ON scars (state, program);
+CREATE INDEX by_rank ON scars (rank, failed_at);
+CREATE INDEX armed ON scars (program) WHERE armed;
+CREATE INDEX caused ON scars (state) WHERE caused;
+COMMIT;
+PRAGMA user_version = 1;

@@ -1,0 +1,1 @@
+from tests.scars.conftest import agent, programs  # noqa: F401
