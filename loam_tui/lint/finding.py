@@ -1,9 +1,19 @@
 """What a lint rule reports."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
+RANKS: dict[Severity, int] = {"error": 0, "warning": 1, "info": 2}
+
+
+class Edit(NamedTuple):
+    """A replacement within one line. Lines and columns count characters from 1."""
+
+    line: int
+    column: int
+    old: str
+    new: str | None  # None takes the whole line out
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +24,19 @@ class Finding:
     line: int  # 0 for the whole file
     message: str
     fixable: bool = False
+    column: int = 0  # 0 for the whole line
+    end_line: int = 0
+    end_column: int = 0  # exclusive
+    target: str | None = None  # the link, path or field that is at fault
+    candidates: tuple[str, ...] = ()  # the paths that it may mean, or should become
+    edits: tuple[Edit, ...] = ()  # the fix, where it stays within `file`
+
+    @property
+    def fails(self) -> bool:
+        """Whether it fails the run."""
+        return self.severity != "info"
+
+    @property
+    def place(self) -> str:
+        """`wiki/auth.md:12`."""
+        return f"{self.file}:{self.line}" if self.line else self.file

@@ -1,0 +1,86 @@
+"""What the rules look at. It notes each look outside memory, so that a cached result can be checked."""
+
+import os
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from loam_tui.base.cache import Cache
+from loam_tui.base.places import is_inside
+from loam_tui.freshness.repository import Repository
+from loam_tui.freshness.verdict import Verdict
+from loam_tui.memory.document import Document, Link
+from loam_tui.memory.layout import file_stamp
+from loam_tui.memory.workspace import Memory
+
+
+def _exists(root: str, path: str) -> bool:
+    return "\0" not in path and os.path.exists(os.path.join(root, path)) and is_inside(root, path)
+
+
+def _stamp(root: str, path: str) -> str:
+    return file_stamp(os.stat(os.path.join(root, path))) if _exists(root, path) else ""
+
+
+@dataclass(frozen=True)
+class Looks:
+    """Answers that rest on files which git may be ignoring."""
+
+    exists: dict[str, bool] = field(default_factory=dict)
+    stamps: dict[str, str] = field(default_factory=dict)
+    links: list[tuple[str, Link, tuple[str, ...]]] = field(default_factory=list)
+
+    def still_hold(self, memory: Memory) -> bool:
+        root, documents = memory.layout.root, memory.documents
+        return (
+            all(_exists(root, path) == was for path, was in self.exists.items())
+            and all(_stamp(root, path) == was for path, was in self.stamps.items())
+            and all(memory.links.resolve(documents[path], link) == was for path, link, was in self.links)
+        )
+
+
+class Context:
+    def __init__(
+        self,
+        memory: Memory,
+        repository: Repository,
+        verdicts: dict[str, Verdict],
+        cache: Cache,
+        now: datetime,
+    ) -> None:
+        self.memory = memory
+        self.layout = memory.layout
+        self.documents = memory.documents
+        self.repository = repository
+        self.verdicts = verdicts
+        self.cache = cache
+        self.now = now
+        self.looks = Looks()
+        self._lines: dict[str, list[str]] = {}
+
+    def lines(self, path: str) -> list[str]:
+        """A document's lines."""
+        if path not in self._lines:
+            self._lines[path] = self.memory.text(path).split("\n")
+        return self._lines[path]
+
+    def line(self, path: str, number: int) -> str:
+        return "".join(self.lines(path)[number - 1 : number])
+
+    def exists(self, path: str) -> bool:
+        """Whether a file or folder is in the workspace."""
+        if path in self.documents or path in self.repository.files:
+            return True
+        if path not in self.looks.exists:
+            self.looks.exists[path] = _exists(self.layout.root, path)
+        return self.looks.exists[path]
+
+    def read(self, path: str) -> str:
+        """A file that is not memory; empty if it cannot be read."""
+        self.looks.stamps[path] = _stamp(self.layout.root, path)
+        return self.memory.text(path)
+
+    def resolve(self, source: Document, link: Link) -> tuple[str, ...]:
+        paths = self.memory.links.resolve(source, link)
+        if not paths or paths[0] not in self.repository.files or "/.archive/" in f"/{paths[0]}":
+            self.looks.links.append((source.path, link, paths))
+        return paths

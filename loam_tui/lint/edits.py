@@ -1,0 +1,21 @@
+"""Apply a finding's edits to a file's text, leaving every other byte."""
+
+from collections.abc import Iterable
+
+from loam_tui.lint.finding import Edit
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """An edit whose old text is not at its place, or that overlaps another, is left out."""
+    bom = "\ufeff" * text.startswith("\ufeff")
+    lines = text.removeprefix(bom).split("\n")
+    removed, edited_from = set(), dict[int, int]()
+    for number, column, old, new in sorted(edits, key=lambda edit: (edit.line, -edit.column)):
+        start, end = column - 1, column - 1 + len(old)
+        if number > len(lines) or (line := lines[number - 1])[start:end] != old:
+            continue
+        if new is None:
+            removed.add(number)
+        elif end <= edited_from.get(number, end):
+            lines[number - 1], edited_from[number] = line[:start] + new + line[end:], start
+    return bom + "\n".join(line for number, line in enumerate(lines, 1) if number not in removed)

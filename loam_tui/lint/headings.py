@@ -1,0 +1,73 @@
+"""Headings: which one a link names, and those that repeat."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from loam_tui.lint.finding import Finding
+from loam_tui.lint.rules import found
+from loam_tui.memory.document import Document, Heading, Link
+from loam_tui.memory.links import find_headings, fold
+
+_LINE_FRAGMENT = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
+_UNLINKABLE = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")  # Obsidian reads these as spaces
+_DATED = re.compile(r"\[?\d{4}-\d\d-\d\d")
+_BUILD_FOLDER = re.compile(r"/(?:build|dist|target)/")
+
+
+def is_linted(document: Document) -> bool:
+    """Whether the Markdown rules read it. Guidance has rules of its own."""
+    return document.kind not in ("archived", "guidance") and not _BUILD_FOLDER.search(document.path)
+
+
+def _with_parents(document: Document) -> Iterator[tuple[Heading, tuple[Heading, ...]]]:
+    parents: list[Heading] = []
+    for heading in document.headings:
+        while parents and parents[-1].level >= heading.level:
+            parents.pop()
+        yield heading, tuple(parents)
+        parents.append(heading)
+
+
+def _loosely(text: str) -> str:
+    return " ".join(_UNLINKABLE.sub(" ", fold(text)).split())
+
+
+def wikilink_headings(document: Document, fragment: str) -> list[Heading]:
+    """The headings that `[[page#fragment]]` names, as Obsidian reads it: `A#B` is B somewhere under A."""
+    for same in (str, _loosely):
+        if whole := [heading for heading in document.headings if same(heading.text) == same(fragment)]:
+            return whole
+    *above, last = map(_loosely, fragment.split("#"))
+    return [
+        heading
+        for heading, parents in (_with_parents(document) if above else ())
+        if _loosely(heading.text) == last and set(above) <= {_loosely(parent.text) for parent in parents}
+    ]
+
+
+def has_fragment(document: Document, link: Link) -> bool:
+    fragment = fold(unquote(link.fragment or ""))
+    if any(fragment == fold(anchor) for anchor in document.anchors):
+        return True
+    if link.form == "wiki":
+        return bool(wikilink_headings(document, link.fragment or ""))
+    is_built_in = fragment == "top" or _LINE_FRAGMENT.fullmatch(fragment.upper())
+    return bool(is_built_in or find_headings(document, link.fragment or ""))
+
+
+def repeated_headings(document: Document) -> Iterator[Finding]:
+    """Entries of a log and reviews of a goal may share a date. A repeat in another section is info."""
+    if not is_linted(document) or len({h.text for h in document.headings}) == len(document.headings):
+        return
+    earlier: dict[str, tuple[Heading, tuple[Heading, ...]]] = {}
+    for heading, parents in _with_parents(document):
+        if document.kind in ("log", "goal") and any(_DATED.match(h.text) for h in (*parents, heading)):
+            continue
+        if heading.text in earlier:
+            twin, its_parents = earlier[heading.text]
+            is_elsewhere = parents != its_parents and twin not in parents
+            message = f'the heading "{heading.text}" is also on line {twin.line}'
+            quiet = is_elsewhere or document.kind == "log"
+            yield found("MD024", document.path, heading.line, message, quiet=quiet, target=heading.text)
+        earlier[heading.text] = heading, parents

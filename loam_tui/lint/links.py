@@ -1,0 +1,101 @@
+"""Links that lead nowhere, or to several places."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from loam_tui.lint.context import Context
+from loam_tui.lint.finding import Finding
+from loam_tui.lint.graph import Doubt, Graph
+from loam_tui.lint.headings import has_fragment, is_linted, wikilink_headings
+from loam_tui.lint.relink import Relinker
+from loam_tui.lint.rules import found
+from loam_tui.memory.document import Document, Link
+
+_REVIEW_ENTRY = re.compile(r"\[[\d-]{10}\] (?:flag|unflag|confirm|correct|self-correct|demote) \|")
+_FILE_NAME = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,5}$")
+
+
+def _reason_lines(source: Document) -> set[int]:
+    """The lines that quote a reviewer's reason, which may name anything."""
+    entries = (heading for heading in source.headings if source.kind == "log")
+    notes = {heading.line + 1 for heading in entries if _REVIEW_ENTRY.match(heading.text)}
+    return notes | {flag.line for flag in source.flags}
+
+
+def _climbs_out(link: Link) -> bool:
+    return link.form == "wiki" and posixpath.normpath(link.target).startswith("../")
+
+
+def _missing(context: Context, relinker: Relinker, source: Document, link: Link) -> Iterator[Finding]:
+    path = unquote(link.target.partition("?")[0])
+    is_document = link.form == "wiki" or (not link.embed and (path.lower().endswith(".md") or link.fragment))
+    verdict = context.verdicts.get(source.path)
+    is_cited = verdict is not None and any(path in row.written for row in verdict.evidence)
+    is_history = source.kind in ("log", "checkpoint")
+    if _climbs_out(link) or not (is_document or (_FILE_NAME.search(path) and not (is_cited or is_history))):
+        return
+    meant = None if is_cited else relinker.clear_target(source, link)
+    shown = f"[[{link.target}]]" if link.form == "wiki" else link.target
+    yield found(
+        "LMD001" if is_document else "LNK001",
+        source.path,
+        link,
+        f"{shown} leads nowhere" + (f"; it means {meant}" if meant else ""),
+        quiet=source.kind == "log",
+        target=link.target,
+        candidates=filter(None, [meant]),
+        edits=relinker.to_path(source, link, meant) if meant else (),
+    )
+
+
+def _fragment(relinker: Relinker, source: Document, link: Link, target: Document) -> Iterator[Finding]:
+    fragment, is_own = link.fragment or "", target is source
+    named = f"{link.target}#{fragment}"
+    where = "this file" if is_own else target.path
+    if link.form == "wiki" and len(headings := wikilink_headings(target, fragment)) > 1:
+        lines = " and ".join(str(heading.line) for heading in headings[:4])
+        yield found("LMD004", source.path, link, f"#{fragment} is on lines {lines} of {where}", target=named)
+    elif not has_fragment(target, link):
+        yield found(
+            "MD051" if is_own and link.form != "wiki" else "LMD003",
+            source.path,
+            link,
+            f"there is no #{fragment} in {where}",
+            quiet=source.kind == "log",
+            target=named,
+            edits=relinker.to_heading(source, link, target),
+        )
+
+
+def _check(context: Context, relinker: Relinker, doubt: Doubt) -> Iterator[Finding]:
+    source, link, paths = doubt
+    if link.form == "undefined":
+        if link.target.lower() != "x":
+            message = f"[{link.target}] has no definition"
+            yield found("MD052", source.path, link, message, quiet=source.kind == "log", target=link.target)
+    elif (link.form == "definition" and paths != (source.path,)) or (link.embed and not link.target):
+        return
+    elif link.form == "standard" and not link.target and not link.fragment:
+        yield found("MD042", source.path, link, "the link has no destination")
+    elif not paths:
+        yield from _missing(context, relinker, source, link)
+    elif len(paths) > 1:
+        message = f"[[{link.target}]] could be {' or '.join(paths[:4])}"
+        quiet = source.kind == "log"
+        yield found("LMD002", source.path, link, message, quiet=quiet, target=link.target, candidates=paths)
+    elif link.fragment and (target := context.documents.get(paths[0])):
+        can_be_checked = target.readable and target.kind != "archived"
+        yield from _fragment(relinker, source, link, target) if can_be_checked else ()
+
+
+def check_links(context: Context, graph: Graph) -> Iterator[Finding]:
+    relinker = Relinker(context)
+    quoted: dict[str, set[int]] = {}
+    for doubt in graph.doubts:
+        source = doubt.source
+        if source.path not in quoted:
+            quoted[source.path] = _reason_lines(source)
+        if is_linted(source) and doubt.link.line not in quoted[source.path]:
+            yield from _check(context, relinker, doubt)

@@ -1,0 +1,113 @@
+"""What a broken link plainly means, and the edit that makes it say so. A mere likeness is not enough."""
+
+import contextlib
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import quote, unquote
+
+from loam_tui.freshness.git import GitError
+from loam_tui.lint.context import Context
+from loam_tui.lint.finding import Edit
+from loam_tui.memory.document import Document, Link
+from loam_tui.memory.index import link_to
+from loam_tui.memory.links import fold, slug
+
+_COMMON_NAMES = ("index", "readme", "overview", "log", "spec", "plan", "skill")  # any folder may have one
+_NUMBERING = re.compile(r"^[\d.]+[\s.)-]+")
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", fold(name))
+
+
+def _name_key(path: str) -> str:
+    return _letters(posixpath.basename(path)).removesuffix(".md")
+
+
+class Relinker:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        documents = self._context.documents.values()
+        reals = {document.real for document in documents}
+        live = [document.path for document in documents if document.kind != "archived"]
+        found = defaultdict(list)
+        for path in (*live, *(path for path in self._context.repository.files if path not in reals)):
+            found[_name_key(path)].append(path)
+        return found
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for page in self._context.memory.of_kind("page"):
+            found[_letters(page.title)].append(page.path)
+        return found
+
+    @cached_property
+    def _gone(self) -> dict[str, list[str]]:
+        """Markdown files that only git's history has, by name."""
+        repository = self._context.repository
+        found = defaultdict(list)
+        for path in repository.history.touching.keys() - repository.files:
+            if path.endswith(".md"):
+                found[_name_key(path)].append(path)
+        return found
+
+    def _renamed(self, tail: str) -> set[str]:
+        with contextlib.suppress(GitError):
+            olds = [old for old in self._gone.get(_name_key(tail), ()) if _ends_with(old, tail)]
+            return set(filter(None, map(self._context.repository.renames.moved_to, olds)))
+        return set()
+
+    def clear_target(self, source: Document, link: Link) -> str | None:
+        """The one file that has the link's name, spelled or placed otherwise, or that git renamed it to."""
+        tail = re.sub(r"^(?:\.{0,2}/)+", "", unquote(link.target.partition("?")[0]))
+        documents = self._context.documents
+        alike = [path for path in self._by_name.get(_name_key(tail), ()) if path != source.path]
+        if link.form == "wiki":
+            alike = [path for path in alike if path in documents]
+        is_common = _name_key(tail) in _COMMON_NAMES
+        meant = {path for path in alike if _ends_with(path, tail) and ("/" in tail or not is_common)}
+        if not meant and not is_common:
+            meant = self._renamed(tail) or {path for path in alike if path in documents}
+        if not meant and link.form == "wiki":
+            meant = set(self._by_title.get(_letters(tail), ()))
+        path = meant.pop() if len(meant) == 1 else None
+        return None if path == source.path or (link.form == "wiki" and path not in documents) else path
+
+    def _edit(self, source: Document, link: Link, before: str, old: str, new: str) -> Iterator[Edit]:
+        text = self._context.line(source.path, link.line)[link.column - 1 : link.end_column - 1]
+        matches = list(re.finditer(f"{before}({re.escape(old)})", text))
+        if matches and link.line == link.end_line:
+            yield Edit(link.line, link.column + matches[-1].start(1), old, new)
+
+    def to_path(self, source: Document, link: Link, path: str) -> Iterator[Edit]:
+        if link.form == "wiki":
+            return self._edit(
+                source, link, r"\[\[\s*", link.target, link_to(self._context.memory, path)[2:-2]
+            )
+        real = self._context.documents[path].real if path in self._context.documents else path
+        relative = posixpath.relpath(f"/{real}", f"/{posixpath.dirname(source.real)}")
+        return self._edit(source, link, r"\]\(\s*<?", link.target, quote(relative))
+
+    def to_heading(self, source: Document, link: Link, target: Document) -> Iterator[Edit]:
+        """For a heading that differs only in its punctuation or its number."""
+
+        def key(text: str) -> str:
+            return _letters(slug(_NUMBERING.sub("", text)))
+
+        wanted = key(unquote(link.fragment or ""))
+        fitting = [heading.text for heading in target.headings if wanted and key(heading.text) == wanted]
+        if len(fitting) == 1:
+            plain = " ".join(re.sub(r"[#|^\[\]\\]", " ", fitting[0]).split())
+            new = plain if link.form == "wiki" else slug(fitting[0])
+            yield from self._edit(source, link, r"#\s*", link.fragment or "", new)
+
+
+def _ends_with(path: str, tail: str) -> bool:
+    return f"/{_letters(path)}".removesuffix(".md").endswith(f"/{_letters(tail)}".removesuffix(".md"))
