@@ -1,17 +1,97 @@
 """The work beside memory: plans, specs, goals and checkpoints."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from loam_tui.base.cache import Cache
-from loam_tui.memory.document import Document
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import one_line
+from loam_tui.memory.checkpoints import Checkpoint, read_checkpoint
+from loam_tui.memory.document import Document, Kind
+from loam_tui.memory.plan_reader import bare_path, read_plan
+from loam_tui.memory.plans import Plan, slug_of
+from loam_tui.memory.specs import GOAL_STATUSES, SPEC_STATUSES, Goal, Spec, read_goal, read_spec
 from loam_tui.memory.workspace import Memory
+
+T = TypeVar("T")
+W = TypeVar("W", Plan, Spec, Goal, Checkpoint)
+_PLAN_ORDER = ("in-progress", "pending", "", "done", "abandoned")
 
 
 @dataclass(frozen=True)
 class Work:
-    plans: tuple[Document, ...] = ()
-    checkpoints: tuple[Document, ...] = ()
+    plans: tuple[Plan, ...] = ()  # active ones first
+    specs: tuple[Spec, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()  # newest first
+
+    def plan(self, name: str | None = None) -> Plan:
+        """The plan that a user means. With no name, the only one in progress, or else pending."""
+        if name:
+            return find(self.plans, name, "plan")
+        for found in (*([p for p in self.plans if p.status == s] for s in _PLAN_ORDER[:2]), self.plans):
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise LoamError(f"Name the plan: {one_line(', '.join(plan.slug for plan in found), 300)}.")
+        raise LoamError("There is no plan here. Start with loam-tui spec new.")
+
+    def spec_of(self, plan: Plan) -> Spec | None:
+        return named(self.specs, plan.spec or plan.slug)
+
+    def plan_of(self, spec: Spec) -> Plan | None:
+        return next(
+            (plan for plan in self.plans if slug_of(bare_path(plan.spec or plan.slug)) == spec.slug), None
+        )
+
+    def goal_problem(self, goal: str) -> str:
+        """Why work that serves this goal should stop; "" if it need not."""
+        if not goal:
+            return ""
+        if (found := named(self.goals, goal)) is None:
+            return f"the goal {goal} is missing"
+        return "" if found.status == "active" else f"the goal {found.path} is {found.status or 'not active'}"
+
+    def goal_of(self, plan: Plan) -> str:
+        """The goal that a plan names, or else its spec does."""
+        return plan.goal or (spec.goal if (spec := self.spec_of(plan)) else "")
+
+
+def named(among: Sequence[W], name: str) -> W | None:
+    """The one that a path, a link or a slug names."""
+    name = bare_path(name.strip().removeprefix("[[").removesuffix("]]")).replace("\\", "/")
+    slug = name.rpartition("/")[2].lower().removesuffix(".md")
+    found = [one for one in among if slug_of(one.path).lower() == slug]
+    return next((one for one in found if one.path == name), found[0] if found else None)
+
+
+def find(among: Sequence[W], name: str, noun: str) -> W:
+    """The one that a user means by a path, a slug, or a part of only one slug or title."""
+    if found := named(among, name):
+        return found
+    part = name.strip().lower()
+    near = [one for one in among if part and (part in slug_of(one.path).lower() or part in one.title.lower())]
+    if len(near) == 1:
+        return near[0]
+    slugs = one_line(", ".join(slug_of(one.path) for one in near or among), 300)
+    if near:
+        raise LoamError(f"{one_line(name, 80)} could be {slugs}; give one of these.")
+    raise LoamError(f"There is no {noun} {one_line(name, 80)}." + (f" There are: {slugs}." if among else ""))
+
+
+def _rank(order: Sequence[str], status: str) -> int:
+    return order.index(status) if status in order else order.index("") if "" in order else len(order)
 
 
 def load_work(memory: Memory, cache: Cache) -> Work:
-    return Work(tuple(memory.of_kind("plan")), tuple(memory.of_kind("checkpoint")))
+    def read(kind: Kind, shape: type[T], reader: Callable[[Document, str], T]) -> list[T]:
+        found = memory.derive(cache, f"{kind}s", shape, (kind,), lambda d: reader(d, memory.text(d.path)))
+        return [found.get(document.path) or reader(document, "") for document in memory.of_kind(kind)]
+
+    return Work(
+        tuple(sorted(read("plan", Plan, read_plan), key=lambda p: _rank(_PLAN_ORDER, p.status))),
+        tuple(sorted(read("spec", Spec, read_spec), key=lambda s: _rank(SPEC_STATUSES, s.status))),
+        tuple(sorted(read("goal", Goal, read_goal), key=lambda g: _rank(GOAL_STATUSES, g.status))),
+        tuple(sorted(read("checkpoint", Checkpoint, read_checkpoint), key=lambda c: c.order, reverse=True)),
+    )

@@ -1,0 +1,178 @@
+"""Checkpoints: notes of where work stood, read loosely."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from loam_tui.base.text import one_line
+from loam_tui.memory.dates import moment_or_none
+from loam_tui.memory.document import Document
+from loam_tui.memory.outline import Item, Outline, is_nothing, split_list
+from loam_tui.memory.plan_reader import bare_path, field
+from loam_tui.memory.plans import Problem, slug_of
+
+REASONS = ("pause", "shutdown", "handoff", "context-switch")
+STATUSES = ("active", "blocked", "waiting", "ready-to-resume", "done")
+MAX_WORKSTREAMS = MAX_POINTERS = 3
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_T ](\d\d)[-:]?(\d\d)(?:-(\d{1,4})$)?)?", re.A)
+_VOLATILE = re.compile(r" ?\(volatile\)", re.I)
+
+
+class Pointer(NamedTuple):
+    text: str  # usually a path, perhaps with a line or a task behind it
+    volatile: bool = False
+
+    def __str__(self) -> str:
+        return self.text + " (volatile)" * self.volatile
+
+
+@dataclass(frozen=True, slots=True)
+class Workstream:
+    title: str
+    status: str = "active"
+    next: str = ""
+    pointers: tuple[Pointer, ...] = ()
+    blocker: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    path: str
+    title: str  # its scope, else its first workstream, else its heading
+    captured: str = ""
+    reason: str = ""
+    scope: str = ""
+    workstreams: tuple[Workstream, ...] = ()
+    previous: str = ""  # the name of an earlier note, without brackets or `.md`
+    supersedes: str = ""
+    intent: str = ""
+    branch: str = ""
+    commit: str = ""
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return slug_of(self.path)
+
+    @property
+    def when(self) -> datetime | None:
+        """When it was captured, by its own word or else its name. A time with no zone is local."""
+        named = self._named()[0]
+        moments = filter(None, (moment_or_none(self.captured), moment_or_none(named.strip())))
+        best = max(moments, key=lambda moment: moment.has_time, default=None)
+        return (best.start if best.has_zone else best.start.astimezone()) if best else None
+
+    @property
+    def order(self) -> tuple[str, int, str]:
+        """Greater is later. The name decides, and `-1200-2` follows `-1200`; failing that, `Captured`."""
+        named, number = self._named()
+        if ":" not in named and (when := self.when):
+            named = f"{when:%Y-%m-%d %H:%M}"
+        return named, number, self.path
+
+    @property
+    def open_workstreams(self) -> tuple[Workstream, ...]:
+        return tuple(stream for stream in self.workstreams if stream.status != "done")
+
+    def _named(self) -> tuple[str, int]:
+        if (found := _NAME.search(self.name)) is None:
+            return "", 1
+        return f"{found[1]} {found[2]}:{found[3]}" if found[2] else found[1], int(found[4] or 1)
+
+
+def read_pointer(text: str) -> Pointer:
+    plain = one_line(_VOLATILE.sub("", text), 400)
+    plain = bare_path(plain) if plain.endswith(")") and plain.startswith("[") else plain
+    return Pointer(plain.replace("`", ""), bool(_VOLATILE.search(text)))
+
+
+def _word(text: str) -> str:
+    return re.sub(r"[\s_]+", "-", text.strip("`*. ").lower())
+
+
+def _texts(fields: dict[str, Item]) -> dict[str, str]:
+    return {label: one_line(item.text) for label, item in fields.items() if not is_nothing(item.text)}
+
+
+def _note_name(text: str) -> str:
+    name = re.split(r"[|#\]]", text.partition("[[")[2])[0] if "[[" in text else bare_path(text)
+    return name.rpartition("/")[2].strip().removesuffix(".md")
+
+
+def _workstream(title: str, fields: dict[str, Item]) -> Workstream:
+    text = _texts(fields)
+    item = fields.get("pointers")
+    entries = [] if item is None else [*split_list(item.value), *item.bullets]
+    return Workstream(
+        one_line(title, 200),
+        _word(text.get("status", "active")),
+        text.get("next", ""),
+        tuple(read_pointer(entry) for entry in entries if not is_nothing(entry)),
+        text.get("blocker", ""),
+    )
+
+
+def _free_workstream(outline: Outline, title: str) -> Workstream | None:
+    """In a note of any other form, the first thing under a label or heading that starts with `Next`."""
+    labelled = (item for item in outline.items(outline.body) if item.label.startswith("next"))
+    steps = [item.value or next(iter(item.bullets), "") for item in labelled]
+    for section in outline.sections:
+        if section.title.lower().startswith("next"):
+            line = outline.read(section.body).partition("\n")[0]
+            steps.append(re.sub(r"^(?:[-*+]|\d+[.)]) +(?:\[ \] +)?", "", line))
+    step = next((step for step in steps if not is_nothing(step)), None)
+    return Workstream(title, next=one_line(step, 400)) if step else None
+
+
+def _problems(head: dict[str, Item], streams: list[tuple[int, Workstream]]) -> list[Problem]:
+    text = _texts(head)
+    required = ("Captured", "Reason", "Scope", "Format")
+    problems = [Problem(0, f"{label} is missing") for label in required if label.lower() not in text]
+    if "captured" in text and moment_or_none(text["captured"]) is None:
+        problems.append(Problem(head["captured"].lines.start + 1, "Captured is not a date"))
+    if _word(text.get("reason", REASONS[0])) not in REASONS:
+        problems.append(Problem(head["reason"].lines.start + 1, f"Reason is not one of {', '.join(REASONS)}"))
+    if not 1 <= len(streams) <= MAX_WORKSTREAMS:
+        problems.append(Problem(0, f"it has {len(streams)} workstreams, not 1 to {MAX_WORKSTREAMS}"))
+    for line, stream in streams:
+        if stream.status not in STATUSES:
+            problems.append(
+                Problem(line, f"the Status of {stream.title} is not one of {', '.join(STATUSES)}")
+            )
+        if not stream.next and stream.status != "done":
+            problems.append(Problem(line, f"{stream.title} has no Next"))
+    return problems
+
+
+def read_checkpoint(document: Document, text: str) -> Checkpoint:
+    """Never raises: how the note departs from the format is in its `problems`."""
+    outline = Outline(text)
+    inner = [section for section in outline.sections if section.level > 1]
+    stops = [section.line for section in inner] + [len(outline.lines)]
+    head = outline.fields(range(outline.body.start, stops[0]))
+    streams = []
+    for section, stop in zip(inner, stops[1:], strict=True):
+        fields = outline.fields(range(section.body.start, stop))
+        if fields.keys() & {"status", "next", "pointers"}:
+            streams.append((section.line + 1, _workstream(section.title, fields)))
+    about = {key.replace("_", " "): field(document.front, key) for key in document.front} | _texts(head)
+    scope = about.get("scope", "")
+    title = one_line(scope or (streams[0][1].title if streams else document.title), 200)
+    loose = _workstream(title, head) if "next" in _texts(head) else None
+    free = None if streams else loose or _free_workstream(outline, title)
+    commit = re.match(r"`?([0-9a-f]{7,64})\b", about.get("commit", "").lower())
+    return Checkpoint(
+        document.path,
+        title,
+        about.get("captured") or about.get("date", ""),
+        _word(about.get("reason", "")),
+        scope,
+        (free,) if free else tuple(stream for _, stream in streams),
+        _note_name(about.get("previous", "")),
+        _note_name(about.get("supersedes", "")),
+        about.get("intended return", ""),
+        about.get("branch", "").strip("`"),
+        commit[1] if commit else "",
+        (Problem(0, document.problem),) if document.problem else tuple(_problems(head, streams)),
+    )
