@@ -47,6 +47,7 @@ class Checkpoint:
     previous: str = ""  # the name of an earlier note, without brackets or `.md`
     supersedes: str = ""
     intent: str = ""
+    dropped: str = ""  # workstreams that were left out
     branch: str = ""
     commit: str = ""
     problems: tuple[Problem, ...] = ()
@@ -172,6 +173,7 @@ def read_checkpoint(document: Document, text: str) -> Checkpoint:
         _note_name(about.get("previous", "")),
         _note_name(about.get("supersedes", "")),
         about.get("intended return", ""),
+        about.get("dropped lanes", ""),
         about.get("branch", "").strip("`"),
         commit[1] if commit else "",
         (Problem(0, document.problem),) if document.problem else tuple(_problems(head, streams)),

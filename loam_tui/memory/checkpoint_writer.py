@@ -1,0 +1,113 @@
+"""Write a checkpoint. It is a new file each time, and leaves the index and the log alone."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import one_line
+from loam_tui.memory.change import Change, locate
+from loam_tui.memory.checkpoints import (
+    MAX_POINTERS,
+    MAX_WORKSTREAMS,
+    REASONS,
+    STATUSES,
+    Checkpoint,
+    Workstream,
+)
+from loam_tui.memory.dates import stamp
+from loam_tui.memory.front import newline_of
+from loam_tui.memory.layout import LOOSE_CHECKPOINTS, Layout, spelled
+from loam_tui.memory.outline import is_nothing, split_list
+
+
+def _check(note: Checkpoint) -> None:
+    if is_nothing(one_line(note.scope)):
+        raise LoamError("A checkpoint needs a scope: a few words on what the work is about.")
+    if note.reason not in REASONS:
+        raise LoamError(f"The reason must be one of {', '.join(REASONS)}.")
+    if not 1 <= len(note.workstreams) <= MAX_WORKSTREAMS:
+        raise LoamError(f"A checkpoint has 1 to {MAX_WORKSTREAMS} workstreams; name the others as dropped.")
+    titles = [one_line(stream.title) for stream in note.workstreams]
+    if not all(titles) or len(set(titles)) < len(titles):
+        raise LoamError("Give each workstream a title of its own.")
+    for stream, title in zip(note.workstreams, titles, strict=True):
+        if stream.status not in STATUSES:
+            raise LoamError(f"The status of {title} must be one of {', '.join(STATUSES)}.")
+        if is_nothing(one_line(stream.next)) and stream.status != "done":
+            raise LoamError(f"Say what the next action is for {title}.")
+        if len(stream.pointers) > MAX_POINTERS:
+            raise LoamError(
+                f"{title} has {len(stream.pointers)} pointers; keep the {MAX_POINTERS} to open first."
+            )
+
+
+def _bullets(*fields: tuple[str, str]) -> list[str]:
+    return [f"- {label}: {one_line(value)}" for label, value in fields if not is_nothing(one_line(value))]
+
+
+def _workstream(stream: Workstream) -> list[str]:
+    lines = ["", f"### {one_line(stream.title)}"]
+    step = "Nothing is left to do" if is_nothing(one_line(stream.next)) else stream.next
+    lines += _bullets(("Status", stream.status), ("Next", step))
+    pointers = [one_line(str(pointer)) for pointer in stream.pointers]
+    if split_list(", ".join(pointers)) == pointers:
+        lines += _bullets(("Pointers", ", ".join(pointers)))
+    else:
+        lines += ["- Pointers:", *(f"  - {pointer}" for pointer in pointers)]
+    return lines + _bullets(("Blocker", stream.blocker))
+
+
+def render_checkpoint(note: Checkpoint, now: datetime) -> str:
+    """Raises LoamError, saying what a valid note lacks."""
+    _check(note)
+    head = _bullets(
+        ("Captured", stamp(now)),
+        ("Reason", note.reason),
+        ("Scope", note.scope),
+        ("Format", "v1"),
+        ("Previous", note.previous and f"[[{note.previous}]]"),
+        ("Supersedes", note.supersedes and f"[[{note.supersedes}]]"),
+        ("Intended return", note.intent),
+        ("Dropped lanes", note.dropped),
+        ("Branch", note.branch),
+        ("Commit", note.commit),
+    )
+    streams = [line for stream in note.workstreams for line in _workstream(stream)]
+    return "\n".join(["# Checkpoint", "", *head, "", "## Workstreams", *streams, ""])
+
+
+def checkpoint_folder(layout: Layout) -> str:
+    return spelled(layout.root, LOOSE_CHECKPOINTS if layout.wiki is None else layout.in_wiki("checkpoints"))
+
+
+def _free_name(change: Change, folder: str, now: datetime) -> str:
+    """Numbered after every note of this minute, so that it sorts last even if an earlier one was deleted."""
+    stem = f"checkpoint-{now:%Y-%m-%d-%H%M}"
+    place = locate(change.root, folder)
+    names = [*(os.listdir(place) if os.path.isdir(place) else ()), *map(posixpath.basename, change.paths)]
+    taken = [int(m[1] or 1) for name in names if (m := re.fullmatch(rf"{stem}(?:-(\d{{1,4}}))?\.md", name))]
+    return f"{folder}/{stem}{f'-{max(taken) + 1}' if taken else ''}.md"
+
+
+def _ignore(change: Change, folder: str) -> None:
+    parent, name = posixpath.split(folder)
+    text = change.read(path := posixpath.join(parent, ".gitignore"), "")
+    if f"{name}/" not in text.removeprefix("\ufeff").splitlines():
+        newline = newline_of(text)
+        gap = newline if text.strip("\ufeff") and not text.endswith("\n") else ""
+        change.write(path, f"{text}{gap}{name}/{newline}")
+
+
+def add_checkpoint(
+    change: Change, layout: Layout, note: Checkpoint, now: datetime, is_ignored: Callable[[str], bool] | None
+) -> str:
+    """Add a note, and give its path. `is_ignored` asks git; outside a repository it is None."""
+    text = render_checkpoint(note, now)
+    folder = checkpoint_folder(layout)
+    change.create(path := _free_name(change, folder, now), text)
+    if is_ignored and not is_ignored(path):
+        _ignore(change, folder)
+    return path

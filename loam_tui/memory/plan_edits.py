@@ -1,0 +1,236 @@
+"""Edits to a plan's text. Each changes the lines that it must, and no other byte."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import one_line
+from loam_tui.memory.outline import Item, Outline, Section, is_nothing, table_row, with_cell
+from loam_tui.memory.plan_reader import BOX, MARKER, read_criteria, task_sections
+from loam_tui.memory.plans import Plan
+
+SECTIONS = (
+    *("Spec", "Goal", "Acceptance criteria", "Tasks", "Execution groups", "Learning checkpoints"),
+    *("Execution disciplines", "Decisions log", "Touched files", "Handoff notes"),
+)
+TOUCHED_HEADER = ("| Path | Marker | Tasks |", "| ---- | ------ | ----- |")
+_TAIL = re.compile(r"\s*(?:[—–-]+\s*)?\b(?:Evidence|Dropped|Re-check):.*")
+
+
+@dataclass(frozen=True, slots=True)
+class NewTask:
+    title: str
+    depends_on: tuple[str, ...] = ()
+    outcome: str = ""
+    steps: tuple[str, ...] = ()
+    constraints: str = ""
+    watch_for: str = ""
+    files: tuple[str, ...] = ()  # `src/a.py (edit)`
+    verify: str = ""
+    passes_when: str = ""
+    before: tuple[str, ...] = ()  # tasks that are to depend on it
+    replaces: str = ""
+
+
+def _section(outline: Outline, task: str) -> Section:
+    found = [section for name, section in task_sections(outline) if name == task]
+    if len(found) != 1:
+        raise LoamError(f"The plan has {'more than one' if found else 'no'} {task}. Mend that by hand first.")
+    return found[0]
+
+
+def _field_lines(label: str, value: str | Sequence[str], start: str = "- ") -> list[str]:
+    if isinstance(value, str):
+        return [f"{start}**{label}:** {one_line(value)}"]
+    indent = " " * max(len(start), 2)
+    return [f"{start}**{label}:**", *(f"{indent}- {one_line(entry)}" for entry in value)]
+
+
+def _start(outline: Outline, like: Item | None) -> str:
+    """The bullet that a task's other fields have."""
+    return re.sub(r"(\s*(?:[-*+]\s+)?).*", r"\1", outline.lines[like.lines.start], count=1) if like else "- "
+
+
+def set_task_field(text: str, task: str, label: str, value: str | Sequence[str], *, top: bool = False) -> str:
+    """Give a task this field, as one line or a list. A new one comes last or, with `top`, under `Status`."""
+    outline = Outline(text)
+    section = _section(outline, task)
+    items = [item for item in outline.items(section.body) if item.label]
+    fields = outline.fields(section.body)
+    old, status = fields.get(label.lower()), fields.get("status")
+    lines = _field_lines(label, value, _start(outline, old or status))
+    if old and old.value and isinstance(value, str):
+        lines = [outline.lines[old.lines.start][: old.column] + one_line(value)]
+    if old:
+        return outline.replaced(old.lines, lines)
+    if status:
+        return outline.inserted((status if top else items[-1]).lines.stop, lines)
+    below = outline.lines[section.body.start : section.body.start + 1]
+    return outline.inserted(section.body.start, ["", *lines, *[""] * bool(below and below[0].strip())])
+
+
+def remove_task_field(text: str, task: str, label: str) -> str:
+    outline = Outline(text)
+    item = outline.fields(_section(outline, task).body).get(label.lower())
+    return outline.replaced(item.lines, []) if item else text
+
+
+def set_marker(text: str, task: str, marker: str) -> str:
+    outline = Outline(text)
+    if status := outline.fields(_section(outline, task).body).get("status"):
+        line = outline.lines[status.lines.start]
+        if found := MARKER.match(line, status.column):
+            return outline.with_line(
+                status.lines.start, line[: found.start(1)] + marker + line[found.end(1) :]
+            )
+    return set_task_field(text, task, "Status", f"[{marker}]")
+
+
+def add_dependency(text: str, task: str, needed: str) -> str:
+    outline = Outline(text)
+    old = outline.fields(_section(outline, task).body).get("depends on")
+    if old is None or is_nothing(old.text) or old.value.lower().startswith("none"):
+        return set_task_field(text, task, "Depends on", needed, top=True)
+    line = outline.lines[old.lines.start].rstrip()
+    return outline.with_line(old.lines.start, f"{line}{',' * bool(old.value)} {needed}")
+
+
+def add_note(text: str, task: str, note: str) -> str:
+    """Add to a task's `Notes`, keeping those that it has."""
+    outline = Outline(text)
+    notes = outline.fields(_section(outline, task).body).get("notes")
+    if notes is None or is_nothing(notes.text):
+        return set_task_field(text, task, "Notes", [note])
+    indent = " " * len(_start(outline, notes))
+    return outline.inserted(notes.lines.stop, [f"{indent or '  '}- {one_line(note)}"])
+
+
+def _with_section(text: str, title: str) -> tuple[Outline, Section]:
+    """A missing section is added where the format puts it."""
+    outline = Outline(text)
+    if outline.section(title) is None:
+        later = (outline.section(name) for name in SECTIONS[SECTIONS.index(title) + 1 :])
+        at = min((section.line for section in later if section), default=len(outline.lines))
+        gap = [""] * bool(at and outline.lines[at - 1].strip())
+        outline = Outline(outline.inserted(at, [*gap, f"## {title}", *[""] * (at < len(outline.lines))]))
+    if (section := outline.section(title)) is None:
+        raise LoamError("The plan ends inside a code block or comment that is not closed. Close it first.")
+    return outline, section
+
+
+def _append(outline: Outline, body: range, lines: list[str], *, tight: bool) -> str:
+    """Add lines at the end of a section, or in the place of its `none`."""
+    used = outline.trimmed(body)
+    last = outline.lines[used[-1]] if used else ""
+    if used and is_nothing(last.lower().replace(" yet", "").lstrip("-* ")):
+        return outline.replaced(used[-1:], lines)
+    is_joined = tight and re.match(r"\s|[-*+] ", last)
+    is_crowded = used.stop < len(outline.lines) and bool(outline.lines[used.stop].strip())
+    return outline.inserted(used.stop, [*[""] * (not is_joined), *lines, *[""] * is_crowded])
+
+
+def _add_bullet(text: str, title: str, bullet: str) -> str:
+    outline, section = _with_section(text, title)
+    return _append(outline, section.body, [f"- {bullet}"], tight=True)
+
+
+def add_decision(text: str, day: date, decision: str) -> str:
+    return _add_bullet(text, "Decisions log", f"{day.isoformat()} — {one_line(decision)}")
+
+
+def add_criterion(text: str, criterion: str) -> str:
+    return _add_bullet(text, "Acceptance criteria", f"[ ] {one_line(criterion)}")
+
+
+def set_criterion(text: str, number: int, marker: str, note: str = "") -> str:
+    """Mark a criterion. `note` is its evidence, or why it was dropped; either is added to its first line."""
+    outline = Outline(text)
+    criteria = read_criteria(outline)
+    if not 1 <= number <= len(criteria):
+        raise LoamError(f"There is no criterion {number}: the plan has {len(criteria)}.")
+    at = criteria[number - 1].line - 1
+    box = BOX.match(line := outline.lines[at])
+    assert box is not None
+    line = line[: box.start(1)] + marker + line[box.end(1) :]
+    if note:
+        label = {"x": "Evidence", "-": "Dropped"}.get(marker, "Re-check")
+        line = f"{line.rstrip()} — {label}: {one_line(note)}"
+    return outline.with_line(at, line)
+
+
+def criterion_claim(text: str) -> str:
+    """A criterion without its evidence or reasons."""
+    return _TAIL.sub("", text)
+
+
+def as_code(command: str) -> str:
+    command = one_line(command)
+    return command if "`" in command or not command else f"`{command}`"
+
+
+def as_steps(steps: Sequence[str]) -> list[str]:
+    return [f"[ ] {step}" for step in steps]
+
+
+def add_task(text: str, name: str, task: NewTask) -> str:
+    """Add a task after the last one."""
+    files = [one_line(file) for file in task.files]
+    fields: list[tuple[str, str | Sequence[str]]] = [
+        ("Status", "[ ]"),
+        ("Depends on", ", ".join(task.depends_on) or "none"),
+        ("Outcome", task.outcome),
+        ("Steps", as_steps(task.steps)),
+        ("Constraints", task.constraints),
+        ("Watch for", task.watch_for),
+        ("Files", files if len(files) > 4 or "," in "".join(files) else ", ".join(files) or "none"),
+        ("Verify", as_code(task.verify)),
+        ("Passes when", task.passes_when),
+    ]
+    outline = Outline(text)
+    if sections := task_sections(outline):
+        level, body = sections[-1][1].level, sections[-1][1].body
+    else:
+        outline, section = _with_section(text, "Tasks")
+        level, body = section.level + 1, section.body
+    lines = [f"{'#' * level} {name} — {one_line(task.title)}", ""]
+    lines += (line for label, value in fields if value for line in _field_lines(label, value))
+    if sections:  # a last task may end in `none` too, and that is no placeholder
+        stop = outline.trimmed(body).stop
+        is_crowded = stop < len(outline.lines) and bool(outline.lines[stop].strip())
+        return outline.inserted(stop, ["", *lines, *[""] * is_crowded])
+    return _append(outline, body, lines, tight=False)
+
+
+def set_handoff(text: str, fields: Sequence[tuple[str, str]]) -> str:
+    outline, section = _with_section(text, "Handoff notes")
+    lines = ["", *(f"- **{label}:** {one_line(value) or 'none'}" for label, value in fields)]
+    return outline.replaced(outline.trimmed(section.body), lines)
+
+
+def keep_touched_files(text: str, plan: Plan) -> str:
+    """Give each file that a finished task edits or creates a row. A task set back to the start leaves its rows."""
+    wanted: dict[str, tuple[str, list[str]]] = {}
+    reset: set[tuple[str, str]] = set()
+    for task in plan.tasks:
+        for path, role in task.files:
+            if task.marker == " ":
+                reset.add((path, task.id))
+            elif task.marker == "x" and role in ("edit", "read+edit", "create"):
+                wanted.setdefault(path, ("create" if role == "create" else "edit", []))[1].append(task.id)
+    for row in reversed(plan.touched):
+        kept = [name for name in row.tasks if (row.path, name) not in reset]
+        names = tuple(dict.fromkeys([*kept, *wanted.pop(row.path, ("", []))[1]]))
+        if names != row.tasks:
+            outline, at = Outline(text), row.line - 1
+            lines = [with_cell(outline.lines[at], 2, ", ".join(names))] if names else []
+            text = outline.replaced(range(at, at + 1), lines)
+    if not wanted:
+        return text
+    rows = [table_row((path, role, ", ".join(dict.fromkeys(ids)))) for path, (role, ids) in wanted.items()]
+    outline, section = _with_section(text, "Touched files")
+    if table := outline.table(section.body):
+        is_blank = bool(table.rows) and all(map(is_nothing, table.rows[table.lines[-1]]))
+        return outline.replaced(range(table.lines.stop - is_blank, table.lines.stop), rows)
+    return _append(outline, section.body, [*TOUCHED_HEADER, *rows], tight=False)
