@@ -1,0 +1,69 @@
+"""`loam-tui [DIR]` and `loam-tui demo`."""
+
+import os
+import sys
+
+import click
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.places import find_workspace
+from loam_tui.cli.common import command, emit, start_dir, wants_json
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _open(root: str) -> None:
+    import gc
+
+    gc.disable()  # importing makes many objects and no garbage; the dashboard turns it on once it has loaded
+    from loam_tui.ui.app import Dashboard
+
+    app = Dashboard(root)
+    app.run()
+    if app.return_code:
+        raise SystemExit(2)
+
+
+@command("loam-tui", "loam-tui ~/code/harbour")
+@click.argument("folder", metavar="[DIR]", required=False)
+def dashboard(folder: str | None) -> None:
+    """Open the dashboard (the default)."""
+    start = os.path.join(start_dir(), folder or "")
+    if not os.path.isdir(start):
+        raise LoamError(f"{folder} is not a folder.")
+    if wants_json() or not _has_terminal():
+        raise LoamError("The dashboard needs a terminal. For text, run `loam-tui status`; it takes --json.")
+    _open(find_workspace(start))
+
+
+@command("loam-tui demo", "loam-tui demo ~/loam-demo")
+@click.argument("folder", metavar="[DIR]", required=False)
+def demo(folder: str | None) -> None:
+    """Try the dashboard on a small sample repository.
+
+    It is built in DIR and kept, or else in a temporary folder that goes when you quit.
+    With --json or no terminal, it is only built and kept, and its path is printed.
+    """
+    import shutil
+    import tempfile
+
+    from loam_tui.engine.demo import build_demo
+
+    temporary = None if folder else tempfile.mkdtemp(prefix="loam-demo-")
+    root = os.path.realpath(os.path.join(temporary or start_dir(), folder or "harbour"))
+    if os.path.lexists(root) and (not os.path.isdir(root) or os.listdir(root)):
+        raise LoamError(
+            f"{folder} is not an empty folder. Name a new one, or open it with `loam-tui {folder}`."
+        )
+    os.makedirs(root, exist_ok=True)
+    build_demo(root)
+    if wants_json() or not _has_terminal():
+        emit({"path": root}, root)
+        return
+    try:
+        _open(root)
+    finally:
+        if temporary:
+            shutil.rmtree(temporary, ignore_errors=True)

@@ -1,0 +1,248 @@
+"""The application: paints an empty frame, then loads the engine and the panes behind it.
+
+Whatever this module imports delays the first frame.
+"""
+
+import gc
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from textual import events
+from textual.actions import ActionParseResult
+from textual.app import App, ComposeResult, SuspendNotSupported
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.dom import DOMNode
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widget import AwaitMount
+from textual.widgets import Static
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.settings import load_settings
+from loam_tui.base.text import one_line, printable
+from loam_tui.ui.lanes import Lane
+from loam_tui.ui.themes import DARK, LIGHT, console_for
+
+if TYPE_CHECKING:
+    from loam_tui.engine.core import Engine
+    from loam_tui.engine.outcome import Outcome
+    from loam_tui.ui.board import Board
+    from loam_tui.ui.feed import Feed
+
+T = TypeVar("T")
+PANE_NAMES = ("Plans", "Checkpoints", "Wiki", "Lint", "Scars")
+
+
+def explained(error: Exception) -> str:
+    return str(error) if isinstance(error, LoamError | OSError) else f"Something went wrong: {error!r}"
+
+
+class Dashboard(App[None], inherit_bindings=False):
+    CSS_PATH = "dashboard.tcss"
+    TITLE = "loam"
+    ENABLE_COMMAND_PALETTE = False  # ours shows at once, and takes plain words
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-short"), (32, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [("ctrl+q", "quit", "Quit"), ("ctrl+c", "quit", "Quit")]
+
+    feed: "Feed"
+    board: "Board"
+
+    def __init__(self, root: str) -> None:
+        is_plain = "NO_COLOR" in os.environ
+        super().__init__(ansi_color=True if is_plain else None)
+        self.root = root
+        self.settings = load_settings(root)
+        self.keymap = dict(self.settings.keys)
+        self.is_loaded = False
+        self.animation_level = "none"
+        self.actions, self.details, self.queries = (
+            Lane(name, self.call_later, self.show_error) for name in ("actions", "details", "queries")
+        )
+        self._typed_early: list[events.Key] = []
+        self._opening: AwaitMount | None = None
+        self._is_leaving = False
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        wanted = (self.settings.theme or DARK.name).lower()
+        self._theme_name = {"dark": DARK.name, "light": LIGHT.name}.get(wanted, wanted)
+        known = self._theme_name if self._theme_name in self.available_themes else DARK.name
+        self.set_reactive(App.theme, "ansi-dark" if is_plain else known)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._refresh_truecolor_filter(self.ansi_theme)
+        self.inks = console_for(self.current_theme, self.get_css_variables())
+
+    @property
+    def engine(self) -> "Engine":
+        return self.feed.engine
+
+    def compose(self) -> ComposeResult:
+        yield Static(Content(f" loam · {one_line(os.path.basename(self.root))}"), id="top")
+        with Horizontal(id="body"):
+            with Vertical(id="panes"):
+                for number, name in enumerate(PANE_NAMES, 1):
+                    frame = Static(id=name.lower(), classes="pane -active" if name == "Wiki" else "pane")
+                    frame.border_title = f"{number} {name}"
+                    yield frame
+            yield Static("Loading…", id="detail")
+        yield Static(id="keys")
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.queries.submit, self._load, self._open_board)
+
+    def _load(self) -> "type[Board] | Exception":
+        gc.disable()  # importing makes many objects and no garbage
+        try:
+            from loam_tui.ui.feed import Feed
+
+            self.feed = Feed(self)
+            if not self._is_leaving:
+                self.feed.start()
+            from loam_tui.ui.board import Board
+        except Exception as error:
+            return error
+        finally:
+            gc.freeze()
+            gc.enable()
+        return Board
+
+    def _open_board(self, board: "type[Board] | Exception") -> None:
+        if isinstance(board, Exception):
+            self.screen.query_one("#detail", Static).update(Content(printable(explained(board))))
+            self.screen.query_one("#keys", Static).update(" q quit")
+        else:
+            self.board = board()
+            self.call_later(self._enter)
+
+    async def _enter(self) -> None:
+        await self.push_screen(self.board)
+        self.set_keymap(self.keymap)
+        self.is_loaded = True
+        for typed in self._typed_early:
+            await self.on_event(events.Key(typed.key, typed.character))
+        if self._theme_name not in self.available_themes:
+            self.notify(f"There is no theme {self._theme_name}. The palette lists them.", severity="warning")
+        self.feed.connect()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys typed before the panes are there wait for them."""
+        if not isinstance(event, events.Key) or event.is_forwarded:
+            await super().on_event(event)
+        elif self.is_loaded:
+            take = getattr(self.focused, "take", None)  # a text box
+            if not (take and take(event)):
+                await super().on_event(event)
+        elif event.key in ("ctrl+c", "ctrl+q") or (event.key == "q" and not self._typed_early):
+            self.exit()
+        else:
+            self._typed_early.append(event)
+
+    def on_unmount(self) -> None:
+        self._is_leaving = True
+        self.actions.finish()
+        if hasattr(self, "feed"):
+            self.feed.stop()
+
+    def watch_theme(self) -> None:
+        self.inks = console_for(self.current_theme, self.get_css_variables())
+        if self.is_loaded:
+            self.call_later(self.board.repaint)
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """An action that raises says why in a toast. One that opens a dialog waits for it, as the next key must."""
+        try:
+            return await super().run_action(action, default_namespace, namespaces)
+        except Exception as error:
+            self.show_error(error)
+            return True
+        finally:
+            if opening := self._opening:
+                self._opening = None
+                await opening
+
+    def ask(self, dialog: Screen[T | None], then: Callable[[T], object] | None = None) -> None:
+        """Open a dialog. `then` gets its answer, and is not called if it is cancelled."""
+
+        def answered(answer: T | None) -> None:
+            try:
+                if answer is not None and then:
+                    then(answer)
+            except Exception as error:
+                self.show_error(error)
+
+        self._opening = self.push_screen(dialog, answered)
+
+    def act(self, work: "Callable[[Engine], Outcome]", then: "Callable[[Outcome], object] | None") -> None:
+        """Run an engine action after those before it, say what it did, and look at the workspace again."""
+
+        def run() -> "Outcome":
+            try:
+                return work(self.engine)
+            finally:
+                self.feed.poke()
+
+        def done(outcome: "Outcome") -> None:
+            self.notify(outcome.message)
+            if then:
+                then(outcome)
+
+        self.actions.submit(run, done)
+
+    def hand_over(self, run: Callable[[], T]) -> T:
+        """Give the terminal to another program until `run` returns. The dashboard comes back even if it raises."""
+        outcome: Callable[[], T] = run
+        try:
+            with self.suspend():
+                try:
+                    outcome = partial(_returned, run())
+                except KeyboardInterrupt:
+                    outcome = partial(_raised, LoamError("Interrupted."))
+                except Exception as error:
+                    outcome = partial(_raised, error)
+        except SuspendNotSupported:
+            outcome = run  # no terminal to give
+        return outcome()
+
+    def show_error(self, error: Exception) -> None:
+        self.notify(explained(error), severity="error")
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Never markup. News replaces older news; an error stays longer."""
+        is_news = severity == "information"
+        for old in [old for old in self._notifications if old.severity == "information"]:
+            self._unnotify(old)
+        sign = {"warning": "! ", "error": "✗ "}.get(severity, "")
+        seconds = timeout or (4 if is_news else 12)
+        super().notify(sign + one_line(message, 500), severity=severity, timeout=seconds, markup=False)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether the screen shows all that has been asked for."""
+        lanes = (self.actions, self.details, self.queries)
+        return self.is_loaded and not self.feed.is_behind and not any(lane.pending for lane in lanes)
+
+
+def _returned(value: T) -> T:
+    return value
+
+
+def _raised(error: Exception) -> Any:
+    raise error

@@ -1,0 +1,63 @@
+"""The line at the top, with the counts, and the line at the bottom, with the keys."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.widget import Widget
+
+from loam_tui.base.text import count, one_line
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.ui.keys import Command
+from loam_tui.ui.titles import clickable
+
+
+class TopBar(Widget):
+    def __init__(self, name: str) -> None:
+        super().__init__(id="top")
+        self._place = [name]
+        self._counts: list[tuple[str, str]] = []
+        self._state = ""
+
+    def show(self, snapshot: Snapshot | None, state: str) -> None:
+        if snapshot:
+            counts, scars = snapshot.counts, len(snapshot.scars.active)
+            tones = {"stale": "$error", "flagged": "$accent", "changed": "$warning"}
+            self._place = [snapshot.name, snapshot.branch or "no git"]
+            self._counts = [
+                (f"{counts[name]:,} {name}", tone) for name, tone in tones.items() if counts[name]
+            ]
+            self._counts += [(count(scars, "scar"), "$secondary")] * bool(scars)
+        self._state = state
+        self.refresh()
+
+    def render(self) -> Content:
+        tone = {"up to date": "$text-muted", "scan failed": "bold $error"}.get(self._state, "$primary")
+        counts = Content.styled(" · ", "$text-muted").join(Content.styled(*each) for each in self._counts)
+        right = Content.assemble("  ", counts, "  ", (f"{self._state:>10} ", tone))
+        place = "".join(f" · {one_line(part)}" for part in self._place)
+        left = Content.assemble((" loam", "bold $primary"), place)
+        return left.truncate(max(5, self.size.width - right.cell_length), ellipsis=True, pad=True) + right
+
+
+class KeyBar(Widget):
+    """Where not all fit, the last one, which opens the help, stays."""
+
+    def __init__(self) -> None:
+        super().__init__(id="keys")
+        self._commands: Sequence[Command] = ()
+        self.auto_links = False
+
+    def show(self, commands: Sequence[Command]) -> None:
+        if commands != self._commands:
+            self._commands = commands
+            self.refresh()
+
+    def render(self) -> Content:
+        hints = [
+            clickable(f" {keys[0]}", action, "bold $primary") + clickable(f" {binding.description} ", action)
+            for _, binding, keys in self._commands
+            for action in [f"screen.command({binding.id!r})"]
+        ]
+        while len(hints) > 1 and sum(hint.cell_length for hint in hints) > self.size.width:
+            del hints[-2]
+        return Content("").join(hints)

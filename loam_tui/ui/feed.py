@@ -1,0 +1,90 @@
+"""Bring snapshots, progress and trouble from the engine's thread to the screen."""
+
+import threading
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from loam_tui.engine.core import Engine
+from loam_tui.engine.live import Live
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.memory.dates import local_now
+
+if TYPE_CHECKING:
+    from loam_tui.ui.app import Dashboard
+
+
+class Feed:
+    """Of a burst of snapshots only the latest is shown."""
+
+    def __init__(self, app: "Dashboard") -> None:
+        self._app = app
+        self.engine = Engine(app.root)
+        self._live = Live(self.engine, self._published, self._progressed, self._said)
+        self._latest: tuple[Snapshot, bool] | None = None
+        self._shown: tuple[Snapshot, bool] | None = None
+        self._asked_at: datetime | None = None
+        self._progress = ""
+        self._told: set[tuple[str, str]] = set()
+        self.trouble = ""  # why the last scan failed
+
+    def start(self) -> None:
+        self.poke()
+        self._live.start()
+
+    def stop(self) -> None:
+        self._live.stop()
+
+    def poke(self) -> None:
+        """Look at the workspace again."""
+        self._asked_at = local_now()
+        self._live.poke()
+
+    def connect(self) -> None:
+        """The panes are ready."""
+        for notice in self.engine.notices:
+            self._app.notify(notice, severity="warning")
+        self._show()
+
+    @property
+    def is_behind(self) -> bool:
+        return self._asked_at is not None or self._shown is not self._latest or self.state == "linting"
+
+    @property
+    def state(self) -> str:
+        """A word or two for the top bar."""
+        if self.trouble:
+            return "scan failed"
+        if self._progress or self._asked_at or not self._shown:
+            return self._progress or "scanning"
+        return "up to date" if self._shown[1] else "linting"
+
+    def _published(self, snapshot: Snapshot, is_whole: bool) -> None:
+        self._latest, self._progress, self.trouble = (snapshot, is_whole), "", ""
+        self._app.call_later(self._show)
+
+    def _progressed(self, what: str, done: int, total: int) -> None:
+        tenths = 10 * done // max(total, 1)
+        if total > 200 and (progress := f"{what} {'▰' * tenths}{'▱' * (10 - tenths)}") != self._progress:
+            self._progress = progress
+            self._app.call_later(self._show)
+
+    def _said(self, message: str) -> None:
+        is_new = message != self.trouble
+        if threading.current_thread().name == "scanner":
+            self.trouble, self._progress, self._asked_at = message, "", None
+        if is_new:
+            self._app.call_later(self._app.notify, message, severity="error")
+        self._app.call_later(self._show)
+
+    def _show(self) -> None:
+        if not self._app.is_loaded:
+            return
+        if (latest := self._latest) and latest is not self._shown:
+            self._shown, snapshot = latest, latest[0]
+            if self._asked_at and snapshot.now >= self._asked_at:
+                self._asked_at = None
+            for source, problem in sorted(set(snapshot.settings.problems) - self._told):
+                self._app.notify(f"{source}: {problem}", severity="warning")
+            self._told = set(snapshot.settings.problems)
+            self._app.board.show(snapshot)
+        self._app.board.show_state()

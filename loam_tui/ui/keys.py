@@ -1,0 +1,43 @@
+"""Key bindings: how one is declared, and how it is named to a person."""
+
+from typing import NamedTuple
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.keys import key_to_character
+
+_NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "pageup": "PgUp"}
+_NAMES |= {"pagedown": "PgDn", "space": "Space", "tab": "Tab", "enter": "Enter", "slash": "/"}
+
+
+def key(keys: str, action: str, label: str, explanation: str, *, id: str, show: bool = True) -> Binding:
+    """`label` is a word or two for the key bar; `explanation` goes in the help, the palette and the manual.
+
+    Priority bindings run in the order typed, so quick typing reaches the dialog that an earlier key opened.
+    """
+    return Binding(keys, action, label, show=show, tooltip=explanation, id=id, priority=True)
+
+
+def key_name(name: str) -> str:
+    """`Ctrl+P` for `ctrl+p`, `?` for `question_mark`."""
+    *held, last = name.split("+") if len(name) > 1 else [name]
+    shown = _NAMES.get(last) or key_to_character(last) or last.title()
+    return "+".join([*map(str.title, held), shown.upper() if held and len(shown) == 1 else shown])
+
+
+class Command(NamedTuple):
+    """A binding with the keys that it has now."""
+
+    node: DOMNode
+    binding: Binding
+    keys: tuple[str, ...]
+
+
+def commands_of(node: DOMNode, keymap: dict[str, str]) -> list[Command]:
+    """A widget's or screen's bindings, its own class's first."""
+    declared = [b for cls in type(node).__mro__ for b in vars(cls).get("BINDINGS", ())]
+    return [
+        Command(node, b, tuple(key_name(name.strip()) for name in keymap.get(b.id, b.key).split(",")))
+        for b in declared
+        if isinstance(b, Binding) and b.id
+    ]

@@ -1,0 +1,245 @@
+"""A pane's list: views, filter and marks, and a selection that survives each refresh."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from textual.binding import BindingType
+from textual.content import Content
+
+from loam_tui.base.text import one_line
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.ui.app import explained
+from loam_tui.ui.fuzzy import narrow, searchable
+from loam_tui.ui.keys import key
+from loam_tui.ui.lines import Block, muted
+from loam_tui.ui.rowlist import Row, RowList
+from loam_tui.ui.titles import tab_strip
+
+if TYPE_CHECKING:
+    from loam_tui.ui.board import Board
+
+T = TypeVar("T")
+
+
+class Listing(RowList[T]):
+    NAME: ClassVar[str]
+    VIEWS: ClassVar[tuple[str, ...]] = ("",)  # switched by [ and ]
+    SLOW_VIEWS: ClassVar[tuple[str, ...]] = ()  # whose `items` runs off the paint thread
+    TABS: ClassVar[tuple[str, ...]] = ("",)  # of the detail
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("right_square_bracket", "view(1)", "view", "Next view of the pane", id="view.next", show=False),
+        key("left_square_bracket", "view(-1)", "view", "Previous view", id="view.previous", show=False),
+        key("space", "mark", "mark", "Mark the row for one batch action", id="row.mark", show=False),
+        key("ctrl+a", "mark_all", "mark all", "Mark every row, or none", id="row.mark_all", show=False),
+        key("y", "copy", "copy", "Copy the row, or the selected link", id="row.copy", show=False),
+    ]
+
+    def __init__(self, number: int) -> None:
+        super().__init__(id=self.NAME.lower(), classes="pane")
+        self.number = number
+        self.view, self.tab = self.VIEWS[0], self.TABS[0]
+        self.snapshot: Snapshot | None = None  # the one that the rows come from
+        self.marks: set[str] = set()
+        self.typed = ""  # the filter
+        self.placeholder = "Loading…"
+        self._all: Sequence[T] = ()
+        self._texts: list[str] | None = None
+        self._asked = 0
+        self._wanted: str | None = None
+        self._left_at: dict[str, str] = {}
+
+    # For a subclass to define.
+
+    def items(self, snapshot: Snapshot, view: str) -> Sequence[T]:
+        """The view's items, in order. Keep it quick, or list the view in SLOW_VIEWS."""
+        raise NotImplementedError
+
+    def key(self, item: T) -> str:
+        """What identifies an item from one snapshot to the next."""
+        raise NotImplementedError
+
+    def row(self, item: T) -> Row:
+        raise NotImplementedError
+
+    def detail(self, snapshot: Snapshot, item: T, tab: str) -> Iterable[Block]:
+        """Runs off the paint thread, and only as far as is read: yield blocks, and touch no widget."""
+        raise NotImplementedError
+
+    def tabs(self, item: T) -> Sequence[str]:
+        return self.TABS
+
+    def detail_title(self, item: T) -> str:
+        return self.key(item)
+
+    def empty_text(self, snapshot: Snapshot, view: str) -> str:
+        """What to do next. The first sentence should fit a narrow pane."""
+        return "Nothing here."
+
+    def empty_detail(self, snapshot: Snapshot, view: str) -> Iterable[Block]:
+        return [muted(self.empty_text(snapshot, view))]
+
+    def summary(self, snapshot: Snapshot) -> str:
+        """A few words for the title, where it shows no views."""
+        return ""
+
+    def search_text(self, item: T) -> str:
+        """What the filter matches. The first line is the item's name."""
+        row = self.row(item)
+        return f"{row.name}\n{row.note}"
+
+    @property
+    def filter_hint(self) -> str:
+        return "Type to filter. Enter keeps it; Esc clears it"
+
+    def open(self, item: T) -> None:
+        """Enter, or a double click. By default the keys move to the detail."""
+        self.board.set_reading(True)
+
+    # For a subclass to call.
+
+    @property
+    def board(self) -> "Board":
+        return self.dashboard.board
+
+    @property
+    def is_active(self) -> bool:
+        return self.board.pane is self
+
+    def set_view(self, view: str) -> None:
+        if view != self.view:
+            self._left_at[self.view] = self.current_key or ""
+            self.view, self.typed, self._wanted = view, "", self._left_at.get(view)
+            self.marks.clear()
+            self._all, self._texts, self.placeholder = (), None, "Loading…"
+            self.set_items(())
+            self.reload()
+
+    def set_tab(self, tab: str) -> None:
+        self.tab = tab
+        self.board.show_detail()
+
+    def select(self, wanted: str) -> bool:
+        """Put the cursor on an item: now if it is listed, else when the next refresh brings it."""
+        place = next((n for n, item in enumerate(self.shown) if self.key(item) == wanted), None)
+        self._wanted = wanted if place is None else None
+        if place is not None:
+            self.move_to(place)
+        return place is not None
+
+    @property
+    def current_key(self) -> str | None:
+        return None if self.current is None else self.key(self.current)
+
+    def reload(self) -> None:
+        """List the latest snapshot's items again."""
+        self._asked += 1
+        if (snapshot := self.board.snapshot) is None:
+            self.retitle()
+        elif self.view in self.SLOW_VIEWS:
+            self.retitle()
+            if not self.shown and self.is_active:
+                self.board.show_detail()
+            work = partial(self._list, snapshot, self.view, self._asked)
+            self.dashboard.queries.submit(work, partial(self._listed, snapshot, self._asked))
+        else:
+            self._listed(snapshot, self._asked, self._list(snapshot, self.view, self._asked))
+
+    # The rest keeps the list.
+
+    def _list(self, snapshot: Snapshot, view: str, asked: int) -> tuple[Sequence[T], str]:
+        try:
+            items = self.items(snapshot, view) if asked == self._asked else ()
+            return items, "" if items else self.empty_text(snapshot, view)
+        except Exception as error:
+            return (), f"✗ {explained(error)}"
+
+    def _listed(self, snapshot: Snapshot, asked: int, found: tuple[Sequence[T], str]) -> None:
+        if asked != self._asked:
+            return
+        old, old_cursor, above = self.shown, self.cursor, self.cursor - self.scroll_offset.y
+        self.snapshot, self._texts = snapshot, None
+        self._all, self.placeholder = found
+        shown = self._narrowed()
+        places = {self.key(item): place for place, item in enumerate(shown)}
+        if self.marks:
+            self.marks &= set(map(self.key, self._all))
+        # If the selected item has gone, the cursor goes to the next one that is left.
+        kept = (places[name] for name in map(self.key, old[old_cursor:]) if name in places)
+        cursor = places.get(self._wanted or "")
+        if cursor is not None or not self.dashboard.feed.is_behind:
+            self._wanted = None
+        self.set_items(shown, next(kept, old_cursor) if cursor is None else cursor)
+        self.scroll_row_to_top(self.cursor - above)
+        if cursor is not None or 0 <= above < self.size.height:
+            self.reveal(margin=0)
+        self.moved()
+
+    def _narrowed(self) -> Sequence[T]:
+        if not self.typed.strip() or not self._all:
+            return self._all
+        if self._texts is None:
+            self._texts = [searchable(self.search_text(item)) for item in self._all]
+        self.placeholder = "Nothing matches. Esc clears the filter."
+        return [self._all[place] for place in narrow(self.typed, self._texts)]
+
+    def set_filter(self, typed: str) -> None:
+        """Clearing the filter keeps the selected item."""
+        kept, self.typed = self.current_key, typed
+        self.set_items(self._narrowed())
+        if kept and not typed:
+            self.select(kept)
+        self.reveal()
+        self.moved()
+
+    def retitle(self) -> None:
+        title, room = Content(f"{self.number} {self.NAME}"), self.outer_size.width - len(self.NAME) - 9
+        summary = one_line(self.summary(self.snapshot)) if self.snapshot else ""
+        if len(self.VIEWS) > 1 and (self.is_active or not summary):
+            title += Content(" ") + tab_strip(self.VIEWS, self.view, "screen.view", room)
+        elif summary:
+            title += Content.styled(f" ─ {summary}", "not bold")
+        self.border_title = title
+        self._show_position()
+
+    def _show_position(self) -> None:
+        marked = sum(map(self.is_marked, self.shown)) if self.marks else 0
+        parts = [f"/{one_line(self.typed, 14)}"] * bool(self.typed) + [f"{marked:,} marked"] * bool(marked)
+        parts += [f"{self.cursor + 1:,} of {len(self.shown):,}"] * bool(self.shown and self.is_active)
+        self.border_subtitle = Content(" · ".join(parts))
+
+    def is_marked(self, item: T) -> bool:
+        return bool(self.marks) and self.key(item) in self.marks
+
+    def cursor_style(self) -> str:
+        return "" if not self.is_active else "resting" if self.board.is_reading else "cursor"
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.retitle()
+
+    def moved(self) -> None:
+        if self.is_active:
+            self.board.show_detail()
+            self._show_position()
+
+    def chosen(self) -> None:
+        if self.current is not None:
+            self.open(self.current)
+
+    def on_resize(self) -> None:
+        self.retitle()
+
+    def action_view(self, step: int) -> None:
+        self.board.leave_trail()
+        self.set_view(self.VIEWS[(self.VIEWS.index(self.view) + step) % len(self.VIEWS)])
+
+    def action_mark(self) -> None:
+        if name := self.current_key:
+            self.marks ^= {name}
+            self.redraw()
+            self.move_to(self.cursor + 1)
+
+    def action_mark_all(self) -> None:
+        self.marks = set() if self.marks else set(map(self.key, self.shown))
+        self.redraw()

@@ -1,0 +1,1 @@
+"""The five panes. Each owns its keys and handlers."""

@@ -1,0 +1,198 @@
+"""The widget that shows a detail: the first screenful at once, and the rest if the person stays."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import cast
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.timer import Timer
+
+from loam_tui.ui.app import Dashboard, explained
+from loam_tui.ui.lines import Block, Place
+from loam_tui.ui.typeset import typeset
+
+_CHUNK_ROWS = 300
+_STAY_SECONDS = 0.15
+_CONTEXT_ROWS = 3
+Build = Callable[[], Iterable[Block]]
+
+
+@dataclass
+class _Sheet:
+    """One detail at one width. Only the details thread adds to it."""
+
+    rows: Iterator[tuple[Strip, int]]
+    top: int
+    line: int
+    strips: list[Strip] = field(default_factory=list)
+    sought: range = range(0)  # the rows that show `line`
+    is_whole: bool = False
+
+
+def _caught(build: Build) -> Iterator[Block]:
+    try:
+        yield from build()
+    except Exception as error:
+        yield Text(f"✗ {explained(error)}", "error")
+
+
+def _place(style: Style | None) -> Place | None:
+    found = style and style.meta.get("place")
+    return Place(*found) if found else None
+
+
+class Reader(ScrollView, can_focus=False, inherit_bindings=False):
+    """Builds and typesets on the details thread. A build that raises shows its error."""
+
+    @dataclass
+    class Followed(Message):
+        place: Place
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._build: Build = tuple
+        self._wanted = self._sheet = _Sheet(iter(()), 0, 0, is_whole=True)
+        self._width = 0
+        self._later: Timer | None = None
+        self._link: tuple[int, Place] | None = None  # the row and place of the selected link
+
+    @property
+    def dashboard(self) -> Dashboard:
+        return cast(Dashboard, self.app)
+
+    @property
+    def top(self) -> int:
+        return self.scroll_offset.y if self._wanted is self._sheet else self._wanted.top
+
+    @property
+    def selected(self) -> Place | None:
+        return self._link and self._link[1]
+
+    def show(self, build: Build, *, top: int = 0, line: int = 0) -> None:
+        """Show another detail, from row `top`, or around a line of its file."""
+        self._build, self._link = build, None
+        self._start(top, line)
+
+    def update(self, build: Build | None = None) -> None:
+        """Show the same detail anew, where it was."""
+        self._build = build or self._build
+        is_seeking = self._wanted is not self._sheet and not self._wanted.top
+        self._start(self.top or -(not is_seeking), self._wanted.line)
+
+    def _start(self, top: int, line: int) -> None:
+        self._width = self.scrollable_content_region.width
+        rows = typeset(_caught(self._build), self._width, self.dashboard.inks)
+        self._wanted = sheet = _Sheet(rows, top, line)
+        if self._later:
+            self._later.stop()
+        if self._width:
+            self._read(sheet, max(0, top) + self.size.height)
+
+    def _read(self, sheet: _Sheet, rows: int, then: Callable[[], object] | None = None) -> None:
+        height = self.size.height
+
+        def work() -> None:
+            wanted = rows
+            while sheet is self._wanted and (len(sheet.strips) < wanted or (sheet.line and not sheet.sought)):
+                if (found := next(sheet.rows, None)) is None:
+                    sheet.is_whole = True
+                    return
+                here = len(sheet.strips)
+                sheet.strips.append(found[0])
+                if 0 < sheet.line <= found[1] and not sheet.sought:
+                    sheet.sought, sheet.line = range(here, here + 1), found[1]
+                    wanted = max(wanted, here + height)
+                elif sheet.line == found[1] and sheet.sought.stop == here:
+                    sheet.sought = range(sheet.sought.start, here + 1)
+
+        self.dashboard.details.submit(work, lambda _: self._arrived(sheet, then))
+
+    def _arrived(self, sheet: _Sheet, then: Callable[[], object] | None) -> None:
+        if sheet is not self._wanted or not self.is_attached:
+            return
+        is_new = sheet is not self._sheet
+        self.virtual_size = Size(0, len(sheet.strips))
+        if is_new:
+            self._sheet = sheet
+            self._scroll(sheet.top or sheet.sought.start - _CONTEXT_ROWS)
+            self.refresh()
+        if then:
+            then()
+        elif not sheet.is_whole:
+            more = partial(self._read, sheet, len(sheet.strips) + _CHUNK_ROWS)
+            self._later = self.set_timer(_STAY_SECONDS if is_new else 0.01, more)
+
+    def _scroll(self, top: int) -> None:
+        self.scroll_target_y = self.scroll_y = max(0, min(top, len(self._sheet.strips) - self.size.height))
+
+    def scroll_rows(self, rows: int) -> None:
+        self._with_rows(self.top + rows + self.size.height, lambda: self._scroll(self.top + rows))
+
+    def _with_rows(self, rows: int, then: Callable[[], None]) -> None:
+        sheet = self._wanted
+        if sheet is self._sheet and (sheet.is_whole or rows <= len(sheet.strips)):
+            self.virtual_size = Size(0, len(sheet.strips))
+            then()
+        else:
+            self._read(sheet, rows, then)
+
+    def step_link(self, step: int) -> None:
+        """Select the next or previous link, from the selected one if that is in sight."""
+        self._with_rows(1 << 30, partial(self._step_link, step))
+
+    def _step_link(self, step: int) -> None:
+        links: list[tuple[int, Place]] = []
+        above: dict[Place | None, None] = {}
+        for row, strip in enumerate(self._sheet.strips):
+            places = dict.fromkeys(_place(segment.style) for segment in strip)
+            links += [(row, place) for place in places if place and place not in above]
+            above = places
+        sight = range(self.top, self.top + self.size.height)
+        if not links:
+            self.notify("There is no link here.")
+            return
+        if self._link in links and self._link[0] in sight:
+            index = links.index(self._link) + step
+        else:
+            index = sum(row < (sight.start if step > 0 else sight.stop) for row, _ in links) - (step < 0)
+        self._link = links[index % len(links)]
+        if self._link[0] not in sight:
+            self._scroll(self._link[0] - self.size.height // 2)
+        self.refresh()
+
+    def drop_link(self) -> None:
+        self._link = None
+        self.refresh()
+
+    def on_resize(self) -> None:
+        if self.scrollable_content_region.width != self._width:
+            self.update()
+
+    def on_click(self, event: events.Click) -> None:
+        if place := _place(event.style):
+            event.stop()
+            self.post_message(self.Followed(place))
+
+    def render_line(self, y: int) -> Strip:
+        row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if row >= len(self._sheet.strips):
+            return Strip.blank(width, self.rich_style)
+        strip = self._sheet.strips[row]
+        if self._link and row - self._link[0] in (0, 1):
+            chosen = Style(reverse=True, bold=True)
+            strip = Strip(
+                Segment(text, style + chosen if style and _place(style) == self._link[1] else style)
+                for text, style, _ in strip
+            )
+        strip = strip.adjust_cell_length(width)
+        if row in self._sheet.sought:
+            strip = strip.apply_style(self.dashboard.inks.get_style("resting"))
+        return strip.apply_style(self.rich_style)

@@ -1,0 +1,151 @@
+"""The one list widget. It draws only the rows in sight, so its length costs nothing."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from loam_tui.base.text import one_line
+from loam_tui.ui.lines import muted
+from loam_tui.ui.typeset import typeset
+
+if TYPE_CHECKING:
+    from loam_tui.ui.app import Dashboard
+
+T = TypeVar("T")
+_MEASURED_ROWS = 50
+_CACHED_ROWS = 500
+
+
+class Row(NamedTuple):
+    """`symbol` is drawn in `tone` (a style name), then `name`, then `note` quietly. All are plain text."""
+
+    symbol: str
+    name: str
+    note: str = ""
+    tone: str = "muted"
+
+
+def _fit(text: str, width: int) -> str:
+    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+class RowList(ScrollView, Generic[T], inherit_bindings=False):
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self.shown: Sequence[T] = ()
+        self.cursor = 0
+        self.placeholder = ""  # shown when there is no row
+        self._name_width = 0
+        self._strips: dict[tuple[int, int, str], Strip] = {}
+
+    @property
+    def dashboard(self) -> "Dashboard":
+        return cast("Dashboard", self.app)
+
+    @property
+    def current(self) -> T | None:
+        """The item under the cursor."""
+        return self.shown[self.cursor] if self.shown else None
+
+    def row(self, item: T) -> Row:
+        raise NotImplementedError
+
+    def is_marked(self, item: T) -> bool:
+        return False
+
+    def cursor_style(self) -> str:
+        """A style name, or none to hide the cursor."""
+        return "cursor"
+
+    def moved(self) -> None:
+        """The person moved the cursor."""
+
+    def chosen(self) -> None:
+        """The person clicked a row twice."""
+
+    def set_items(self, items: Sequence[T], cursor: int = 0) -> None:
+        self.shown, self.cursor = items, max(0, min(cursor, len(items) - 1))
+        self._name_width = max((cell_len(self.row(item).name) for item in items[:_MEASURED_ROWS]), default=0)
+        self.virtual_size = Size(0, len(items))
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._strips.clear()
+        self.refresh()
+
+    def move_to(self, index: int) -> None:
+        index = max(0, min(index, len(self.shown) - 1))
+        if index != self.cursor:
+            self.refresh_line(self.cursor)
+            self.cursor = index
+            self.refresh_line(index)
+            self.moved()
+        self.reveal()
+
+    def reveal(self, margin: int = 1) -> None:
+        """Scroll until the cursor, and a row beyond it, is in sight."""
+        height = max(1, self.size.height)
+        margin *= height > 4
+        top = min(max(self.scroll_offset.y, self.cursor + margin - height + 1), self.cursor - margin)
+        self.scroll_row_to_top(top)
+
+    def scroll_row_to_top(self, top: int) -> None:
+        self.scroll_target_y = self.scroll_y = max(0, min(top, len(self.shown) - self.size.height))
+
+    def on_resize(self) -> None:
+        self.reveal()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """The row is taken now, as a pane grows under the pointer before the click ends."""
+        offset = event.get_content_offset(self)
+        if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.shown):
+            self.move_to(index)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain > 1 and event.get_content_offset(self) is not None:
+            self.chosen()
+
+    def render_line(self, y: int) -> Strip:
+        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        if index >= len(self.shown):
+            return self._placeholder_line(y, width)
+        state = (index, width, self.cursor_style() if index == self.cursor else "")
+        if state not in self._strips:
+            if len(self._strips) > _CACHED_ROWS:
+                self._strips.clear()
+            self._strips[state] = self._draw(self.shown[index], width, state[2])
+        return self._strips[state]
+
+    def _placeholder_line(self, y: int, width: int) -> Strip:
+        text = "" if self.shown else self.placeholder
+        if self.size.height == 1:
+            text = _fit(text.partition(". ")[0], max(2, width - 2))
+        rows = [strip for strip, _ in typeset([muted(text)], width - 2, self.dashboard.inks)]
+        strip = Strip([Segment(" "), *(rows[y] if y < len(rows) else ())])
+        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+
+    def _draw(self, item: T, width: int, cursor: str) -> Strip:
+        row, ink = self.row(item), self.dashboard.inks.get_style
+        is_marked = self.is_marked(item)
+        symbol, name, note = (one_line(text, 300) for text in row[:3])
+        symbol += " " * bool(symbol)
+        room = max(4, width - 2 - cell_len(symbol))
+        fair = min(self._name_width, room * 11 // 20)
+        name_width = min(room, max(fair, min(cell_len(name), max(room * 3 // 4, room - cell_len(note) - 2))))
+        has_note = bool(note) and room - name_width >= 7
+        pieces = [
+            Segment("●" if is_marked else "▸" if cursor else " ", ink("accent" if is_marked else "primary")),
+            Segment(symbol, ink(row.tone)),
+            Segment(_fit(name, name_width if has_note else room), ink("accent") if is_marked else None),
+            Segment(f"  {_fit(note, room - name_width - 2)}" if has_note else "", ink("muted")),
+        ]
+        strip = Strip(pieces).adjust_cell_length(width)
+        if cursor:
+            strip = Strip(Segment.apply_style(strip, post_style=ink(cursor)), width)
+        return strip.apply_style(self.rich_style)

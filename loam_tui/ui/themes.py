@@ -1,0 +1,85 @@
+"""Our two themes, and the named styles that rows and details are written in."""
+
+from collections.abc import Mapping
+
+from rich.console import Console
+from rich.style import Style
+from rich.theme import Theme as RichTheme
+from textual.color import Color
+from textual.theme import Theme
+
+DARK = Theme(
+    name="loam-dark",
+    primary="#e0a458",
+    secondary="#7fb4ca",
+    accent="#c69ad8",
+    success="#98bb6c",
+    warning="#e6c384",
+    error="#f07871",
+    foreground="#ddd6c6",
+    background="#1a1817",
+    surface="#24211f",
+    panel="#332e2a",
+    dark=True,
+)
+LIGHT = Theme(
+    name="loam-light",
+    primary="#9a4f0b",
+    secondary="#1c6488",
+    accent="#7d3f98",
+    success="#3a6b1e",
+    warning="#855f00",
+    error="#b3261e",
+    foreground="#33291f",
+    background="#fbf7ef",
+    surface="#f2ebdd",
+    panel="#e4d9c4",
+    dark=False,
+    variables={"input-cursor-background": "#33291f"},
+)
+_TONES = ("primary", "secondary", "accent", "success", "warning", "error")
+
+
+def _terminal_styles() -> dict[str, str]:
+    """With only the terminal's own colours, or none, weight and reversal carry the meaning."""
+    tones = dict(zip(_TONES, ("blue", "cyan", "magenta", "green", "yellow", "red"), strict=True))
+    return tones | {
+        "muted": "dim",
+        "faint": "dim",
+        "block": "none",
+        "added": "green",
+        "removed": "red",
+        "cursor": "reverse not dim default",
+        "resting": "bold",
+    }
+
+
+def _blended_styles(theme: Theme, variables: Mapping[str, str]) -> dict[str, str]:
+    paper, ink = (Color.parse(variables[name]) for name in ("background", "foreground"))
+    prefix = "" if theme in (DARK, LIGHT) else "text-"  # other themes' plain tones are meant as backgrounds
+    tones = {tone: paper + Color.parse(variables[prefix + tone]) for tone in _TONES}
+
+    def wash(color: Color, share: float) -> str:
+        return paper.blend(color, share, 1).hex6
+
+    return {tone: color.hex6 for tone, color in tones.items()} | {
+        "muted": wash(ink, 0.68),
+        "faint": wash(ink, 0.35),
+        "block": f"on {wash(ink, 0.06)}",
+        "added": f"{tones['success'].hex6} on {wash(tones['success'], 0.12)}",
+        "removed": f"{tones['error'].hex6} on {wash(tones['error'], 0.12)}",
+        "cursor": f"bold on {wash(tones['primary'], 0.22)}",
+        "resting": f"on {wash(ink, 0.1)}",
+    }
+
+
+def console_for(theme: Theme, variables: Mapping[str, str]) -> Console:
+    """A console that knows the style names: the six tones, and those added here."""
+    styles = _terminal_styles() if theme.ansi else _blended_styles(theme, variables)
+    styles |= {
+        "heading": f"bold {styles['primary']}",
+        "code": styles["accent"],
+        "link": f"underline {styles['secondary']}",
+        "broken": f"underline {styles['error']}",
+    }
+    return Console(theme=RichTheme({name: Style.parse(style) for name, style in styles.items()}))
