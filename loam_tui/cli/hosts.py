@@ -9,8 +9,9 @@ import click
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count, one_line, printable
 from loam_tui.cli.common import ask_first, command, emit, wants_json, workspace_root, yes_option
+from loam_tui.hosts.adapters import ADAPTERS
 
-_NAMES = ("claude", "codex", "gemini", "cursor")
+_NAMES = tuple(ADAPTERS)
 _MARKS = {"ok": "✓ ok     ", "note": "• note   ", "problem": "✗ problem"}
 hosts_argument = click.argument("hosts", metavar="[HOST]...", nargs=-1, type=click.Choice(_NAMES, False))
 

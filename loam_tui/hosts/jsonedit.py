@@ -76,11 +76,9 @@ def remove(text: str, path: Path) -> str:
     parent = _locate(text, path[:-1])
     span = parent.children[path[-1]]
     start = len(text[: span.start].rstrip())
-    if (
-        "//" in text[text.rfind("\n", 0, start) + 1 : start]
-        and text[span.end :].lstrip(" \t,")[:1] not in "\r\n"
-    ):
-        start = span.start  # the line break ends a comment
+    may_end_comment = "\n" in text[start : span.start] and "//" in text[:start].rpartition("\n")[2]
+    if may_end_comment and text[span.end :].lstrip(" \t,")[:1] not in "\r\n":
+        start = span.start
     before = [comma for comma in parent.commas if comma < span.start]
     after = [comma for comma in parent.commas if comma >= span.end]
     if after:

@@ -27,6 +27,7 @@ _PACKAGES = {
     "pgconfig": "postgres",
 }
 _NOT_PYTHON = words("npm pnpm yarn bun cargo go gem bundle composer dotnet")
+_LISTS = (".txt", ".in", ".yml", ".yaml", ".toml", ".lock")
 _TAKE_TEXT = words("-e -m --message --regexp")
 
 
@@ -146,11 +147,22 @@ def is_lifted_by_file(cause: Cause, path: str) -> bool:
         if stem in (program, f"{program}-{cause.name}"):
             return True
         return parts[-1] in _TOOL_SETTINGS and not effects.PROJECT_TOOLS.isdisjoint(cause.owner.split())
-    if parts[-1] in _TOOL_SETTINGS and " " in cause.owner:
-        return True  # a runner such as `uv run` installs what the manifest lists
     if cause.kind == MODULE or cause.sort == "module":
         return cause.name.rpartition(".")[2] in (stem, *parts[-2:-1])
     return os.path.basename(cause.name) == parts[-1]
+
+
+def inputs(cause: Cause, failed: list[Step]) -> set[str]:
+    """The files that told a failed line what to install. Editing one of them may be the fix."""
+    if cause.kind == MODULE and " " in cause.owner:
+        return set(_TOOL_SETTINGS)  # a runner such as `uv run` installs what the manifest lists
+    if cause.kind != PREREQUISITE:
+        return set()
+    installs = [step for step in failed if effects.is_package_install(step)]
+    paths = {word for step in installs for word in step.operands if "/" in word or word.endswith(_LISTS)}
+    if not paths and all(map(effects.installed, installs)):
+        return set()
+    return {*_TOOL_SETTINGS, *paths, *(f"{path}/{name}" for path in paths for name in MANIFESTS)}
 
 
 def is_local(cause: Cause) -> bool:

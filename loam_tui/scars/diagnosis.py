@@ -62,6 +62,16 @@ _SUBCOMMANDS = (
 _RUN_OUR_CODE = words("python node ruby perl php bash sh zsh make just task rake gradle mvn java tsx deno")
 _SCRIPT_VERBS = words("run exec test start x")
 _SCRIPT_RUNNERS = words("npm pnpm yarn bun cargo go uv poetry dotnet docker kubectl podman")
+# A tool that rejects its arguments stops at once. After these, the complaint is some other program's.
+_GOT_GOING = (
+    "FAILED",
+    "--- FAIL",
+    "Traceback (most",
+    "test session starts",
+    "subprocess",
+    "npm ERR!",
+    "husky",
+)
 _MAX_LINE = 500
 
 
@@ -86,7 +96,7 @@ def diagnose(steps: list[Step], output: str) -> tuple[Cause, Step] | None:
             if needs(cause := Cause(MODULE, name, step.runner), step):
                 return cause, step
     for kind, patterns in ((FLAG, _FLAGS), (SUBCOMMAND, _SUBCOMMANDS)):
-        for name, line in _names(patterns, output):
+        for name, line in () if any(sign in output for sign in _GOT_GOING) else _names(patterns, output):
             if found := _rejected(kind, name, line, steps):
                 return found
     installs = [step for step in steps if is_package_install(step)]
@@ -108,13 +118,23 @@ def prerequisite(output: str) -> Cause | None:
     return None
 
 
+def _could_be_from(step: Step, line: str) -> bool:
+    """False for a warning, or a line that is signed by another program."""
+    signature = line.partition(": ")[0].lower()
+    if "warning" in line.lower():
+        return False
+    if " " in signature and ": error: " not in line:
+        return True
+    return signature in ("error", "fatal", "e", "__main__.py") or step.program.lower() in signature
+
+
 def _rejected(kind: str, name: str, line: str, steps: list[Step]) -> tuple[Cause, Step] | None:
     spellings = [name] if kind == SUBCOMMAND or name[0] == "-" else [f"-{name}", f"--{name}"]
     found = [
         (Cause(kind, word, path), step)
         for step in steps
         for word in spellings
-        if (path := path_before(kind, word, step)) is not None
+        if (path := path_before(kind, word, step)) is not None and _could_be_from(step, line)
     ]
     if len({cause for cause, _ in found}) > 1:
         found = [(cause, step) for cause, step in found if line.startswith(f"{step.program}:")]

@@ -21,7 +21,7 @@ from loam_tui.scars.model import (
     Scar,
     scar_id,
 )
-from loam_tui.scars.reflex import Line, Reflex, heals_by_success
+from loam_tui.scars.reflex import Line, Reflex, changes_an_input, heals_by_success
 from loam_tui.scars.sessions import Session
 from loam_tui.scars.shell import parse
 from loam_tui.scars.steps import Step, family
@@ -78,7 +78,10 @@ class Lesson:
     def edited(self, paths: list[str]) -> None:
         self.disarm()
         for scar, cause in self._causes():
-            if any(causes.is_lifted_by_file(cause, path) or self._defines(cause, path) for path in paths):
+            lifted = any(
+                causes.is_lifted_by_file(cause, path) or self._defines(cause, path) for path in paths
+            )
+            if lifted or changes_an_input(scar, paths):
                 self._heal(scar)
 
     def _defines(self, cause: Cause, path: str) -> bool:

@@ -95,6 +95,13 @@ def _listing(folder: str) -> list[str]:
         return []
 
 
+def is_newer(path: str, moment: float) -> bool:
+    try:
+        return os.lstat(path).st_ctime > moment
+    except (OSError, ValueError):
+        return False
+
+
 def changed_since(root: str, moment: float) -> bool:
     """Whether any file in the workspace is newer than `moment`. True if it is too large to tell quickly."""
     deadline = time.monotonic() + _WALK_SECONDS

@@ -55,6 +55,13 @@ def first_unexcused(stopping: list[Scar]) -> Scar | None:
     return stopping[0] if stopping and not any(scar.excused for scar in stopping) else None
 
 
+def changes_an_input(scar: Scar, paths: list[str]) -> bool:
+    if scar.by_hand or scar.cause is None or not paths:
+        return False
+    inputs = causes.inputs(scar.cause, parse(scar.action))
+    return not {*map(os.path.basename, inputs)}.isdisjoint(map(os.path.basename, paths))
+
+
 def heals_by_success(scar: Scar) -> bool:
     """A person's scar may be about harm, not failure: a forced push that succeeds is still unwanted."""
     return not scar.by_hand or bool(scar.cause) or any(word in scar.error.lower() for word in _FAILURE_WORDS)
@@ -92,6 +99,8 @@ class Reflex:
             if scar.cause and self._adds_prerequisite(scar, step):
                 continue
             if scar.cause and any(causes.is_lifted_by(scar.cause, each, scar.by_hand) for each in before):
+                continue
+            if changes_an_input(scar, [path for each in before for path in effects.touched(each)]):
                 continue
             if not scar.by_hand and (not step.decides or any(e.program in _ENDS_EARLY for e in before)):
                 continue
@@ -149,6 +158,10 @@ class Reflex:
     def _is_gone(self, scar: Scar, folder: str) -> bool:
         if (cause := scar.cause) is None:
             return False
+        inputs = () if scar.by_hand else causes.inputs(cause, parse(scar.action))
+        places = {folder, os.path.join(self.root, scar.scope)}
+        if any(live.is_newer(os.path.join(at, name), scar.failed_at) for at in places for name in inputs):
+            return True
         searches = {os.environ.get("PATH", "")}
         if scar.machine == self.machine:
             searches.add(dict(scar.facts).get("PATH", ""))

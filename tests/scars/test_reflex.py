@@ -91,6 +91,21 @@ def test_a_new_flag_or_a_dropped_package_may_be_the_fix(agent):
     assert not agent.denial("pip install a b c d e f g h --prefer-binary")
 
 
+def test_editing_what_an_install_reads_may_be_the_fix(agent, project):
+    line = "pip install -r deps/gpu.txt"
+    agent.fails(line, NINJA)
+    agent.uses("Edit", "src/app.py")
+    assert agent.denial(line)
+    assert not agent.denial(f"sed -i /torch/d deps/gpu.txt && {line}")
+    agent.uses("Edit", "deps/gpu.txt")
+    assert not agent.denial(line)
+    agent.fails("pip install -e .", NINJA)
+    assert agent.denial("pip install -e .")
+    time.sleep(0.02)
+    project.write({"pyproject.toml": "# saved in an editor"})
+    assert not agent.denial("pip install -e .")
+
+
 def test_a_scar_on_a_forced_push_leaves_a_plain_push_alone_and_outlives_a_success(agent):
     scar = agent.book.record("main is shared", "git push --force origin main", "It overwrote two commits")
     assert not agent.denial("git push origin main")
@@ -174,6 +189,9 @@ def test_a_named_cause_outlives_edits_and_prompts(agent, failed, error, same, ot
         ("python cli.py --new", "cli.py: error: unrecognized arguments: --new"),
         ("./tool --new", "unknown flag: --new"),
         ("cargo run --new", "error: unexpected argument '--new' found"),
+        ("pytest -v", "app: error: unrecognized arguments: -v\nFAILED test_cli.py"),
+        ("git merge -q topic", "lint: illegal option -- q"),
+        ("cc -Wx a.c", "warning: unknown option '-Wx'\nerror: a.c is wrong"),
         ("npm run lint", 'Missing script: "lint"'),
         ("source env.sh && jq .", "bash: jq: command not found"),
         ("sudo jq .", "sudo: jq: command not found"),

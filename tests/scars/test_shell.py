@@ -9,11 +9,11 @@ from loam_tui.scars.effects import installed, is_read_only
 from loam_tui.scars.masking import clean, mask
 from loam_tui.scars.shell import MAX_COMMAND, parse
 
-PIECES = (
-    *"""&& || | ; & ( ) { } $( ` ' " \\ > >> < <<E E 2>&1 # ! $A ${A} A=b A=$A$A if then fi for in do done""".split(),
-    *"cd sudo env timeout bash -c -m python pip install uv run xargs git - -- . .. é \0 \ud800".split(),
-    *("\n", "\r\n", "''", "f()"),
+SYNTAX = (
+    """&& || | ; & ( ) { } $( ` ' " \\ > >> < <<E E 2>&1 # ! $A ${A} A=b A=$A$A if then fi for in do done"""
 )
+WORDS = "cd sudo env timeout bash -c -m python pip install uv run xargs git - -- . .. é \0 \ud800"
+PIECES = (*SYNTAX.split(), *WORDS.split(), "\n", "\r\n", "''", "f()")
 lines = st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join) | st.text(max_size=40)
 
 

@@ -1,0 +1,67 @@
+"""Start an installed agent with a brief. The brief is one argument, and no shell ever sees it."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import threading
+from typing import NamedTuple
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import printable
+from loam_tui.hosts.catalog import HOSTS
+
+MAX_BRIEF = 30_000  # characters; Linux takes 128 kB in one argument
+_COMMANDS = {
+    "claude": ("claude",),
+    "codex": ("codex",),
+    "gemini": ("gemini", "-i"),
+    "cursor": ("cursor-agent",),
+}
+
+
+class Agent(NamedTuple):
+    name: str
+    title: str
+    command: tuple[str, ...]
+
+
+def installed_agents() -> list[Agent]:
+    """Those on PATH. A relative entry would find a program in the cloned repository, so it is skipped."""
+    path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
+    found = ((name, shutil.which(program, path=path), rest) for name, (program, *rest) in _COMMANDS.items())
+    return [Agent(name, HOSTS[name].title, (program, *rest)) for name, program, rest in found if program]
+
+
+def find_agent(name: str = "") -> Agent:
+    """The agent of this name or, with none, the only one that is installed."""
+    agents = installed_agents()
+    chosen = [agent for agent in agents if name in ("", agent.name)]
+    if len(chosen) == 1:
+        return chosen[0]
+    if agents:
+        cause = f"{name} is not installed" if name else "More than one agent is installed"
+        raise LoamError(f"{cause}; choose {' or '.join(agent.name for agent in agents)}.")
+    programs = ", ".join(command[0] for command in _COMMANDS.values())
+    raise LoamError(f"No agent is on PATH ({programs}). Install one, or copy the brief.")
+
+
+def as_prompt(brief: str) -> str:
+    """Agents read a leading `-`, `/` or `!` as an option or a command, and attach the file at `@path`."""
+    text = re.sub(r"(?<![\w\\])@(?=\S)", r"\\@", printable(brief).strip())[:MAX_BRIEF]
+    return text if text[:1].isalnum() else f"Carry on from this brief.\n\n{text}"
+
+
+def launch(agent: Agent, brief: str, root: str) -> int:
+    """Run the agent at the top of the workspace, on this terminal, and give its exit status."""
+    # Ctrl+C is the agent's. A handler, unlike SIG_IGN, is not inherited.
+    is_main = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGINT, lambda *_: None) if is_main else None
+    try:
+        return subprocess.run([*agent.command, as_prompt(brief)], cwd=root, check=False).returncode
+    except OSError as error:
+        raise LoamError(f"{agent.title} could not be started: {error.strerror}.") from error
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGINT, before)

@@ -1,0 +1,32 @@
+"""The manual's tables agree with the code."""
+
+import re
+from pathlib import Path
+
+from loam_tui.base.settings import Settings
+from loam_tui.hosts import hook
+from loam_tui.hosts.catalog import HOSTS
+from loam_tui.scars.matching import similarity
+from loam_tui.scars.shell import MAX_COMMAND, parse
+
+DOCS = Path(__file__).parents[2] / "docs"
+SCARS, AGENTS = ((DOCS / name).read_text() for name in ("scars.md", "agents.md"))
+
+
+def test_similarities():
+    rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \| (\d\.\d\d) \|$", SCARS, re.MULTILINE)
+    assert rows
+    assert rows == [(a, b, f"{similarity(parse(a)[0], parse(b)[0], True):.2f}") for a, b, _ in rows]
+
+
+def test_defaults():
+    for name in ("storage", "max_scars", "reflex_threshold"):
+        assert f"| `{name}` | `{getattr(Settings(), f'scars_{name}')}` |" in SCARS
+
+
+def test_hosts_and_limits():
+    for host in HOSTS.values():
+        assert f"| `{host.name}` | `{host.folder}/{host.file}` |" in AGENTS
+    for limit in (f"{hook.SECONDS} s", f"{hook.SECONDS_TO_BRIEF} s", f"{hook.MAX_PAYLOAD:,} bytes"):
+        assert f"| {limit} |" in AGENTS
+    assert f"| {MAX_COMMAND:,} characters |" in AGENTS
