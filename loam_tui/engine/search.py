@@ -12,7 +12,7 @@ from itertools import pairwise
 from loam_tui.engine.core import Engine
 from loam_tui.engine.search_index import Reader, SearchIndex
 from loam_tui.engine.search_snippets import patterns_of, snippet_of
-from loam_tui.engine.search_words import Term, terms_of, words_of
+from loam_tui.engine.search_words import Term, is_unspaced, terms_of, words_of
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.document import Document, Kind
 from loam_tui.memory.workspace import Progress, no_progress
@@ -155,7 +155,7 @@ def search(
             found |= mended
             typed = " ".join(term.words)
             corrections += [(typed, " ".join(new.words)) for new in mended if new.words != term.words]
-            missing += [] if mended else [typed]
+            missing += [] if mended or is_unspaced(typed) else [typed]
         best, total = _rank(reader, snapshot, found, kinds, limit) if found else ([], 0)
         return best, list(found), Results((), total, tuple(corrections), tuple(missing))
 

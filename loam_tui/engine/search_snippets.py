@@ -10,6 +10,7 @@ from loam_tui.engine.search_words import SIGNS, UNSPACED, Term, unaccented
 from loam_tui.memory.front import body_start
 
 WIDTH = 180
+_SHORT = 45  # a line under this length explains little
 _LEAD = 40  # characters shown before the first match
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:at(?:ions?|e[ds]?|ing)|i[eo]n?s|ied|ion|ing|e[ds]|ly|(?<!s)s|[ey])$")
 _STARTS_WORD = re.compile(rf"(?<![^\W_{UNSPACED}])|(?<=[a-z\d])[A-Z]|[A-Z][a-z]|[{UNSPACED}]")
@@ -47,7 +48,9 @@ def _best_line(folded: str, patterns: Sequence[re.Pattern[str]], start: int) -> 
         lines = {folded.rfind("\n", 0, at) + 1: at for at in reversed(found)}
         for line, at in lines.items():
             whole = 1 if _STARTS_WORD.match(folded, at) else 0.5
-            prose = 0.4 if line < start or folded.startswith("#", line) else 1
+            prose = 0.3 if line < start else 0.4 if folded.startswith("#", line) else 1
+            if folded.find("\n", line, line + _SHORT) >= 0:
+                prose *= 0.8
             weights[line] = weights.get(line, 0) + whole * prose * (1 + 0.5 / len(lines))
     return max(weights, key=lambda line: (weights[line], -line), default=None)
 

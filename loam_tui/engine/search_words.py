@@ -39,6 +39,10 @@ def unaccented(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
 
+def is_unspaced(text: str) -> bool:
+    return _RUN.match(text) is not None
+
+
 def _spaced(text: str) -> str:
     text = _SIGN.sub(lambda sign: f"{SIGNS[sign[0]]} ", unaccented(text))
     return text if text.isascii() else _RUN.sub(lambda run: f" {' '.join(run[0])} ", text)

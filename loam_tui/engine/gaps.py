@@ -1,0 +1,176 @@
+"""What memory says that it does not know: flags, contradictions, open questions and unwritten pages."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import unquote
+
+from loam_tui.base.text import one_line
+from loam_tui.engine.core import Engine
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.memory.document import Document, Kind
+from loam_tui.memory.front import body_start, first
+from loam_tui.memory.links import fold, is_external
+from loam_tui.memory.markdown import mask_code
+from loam_tui.memory.workspace import Memory
+
+GapKind = Literal["flag", "contradiction", "question", "todo", "unwritten"]
+GAP_KINDS: tuple[GapKind, ...] = ("flag", "contradiction", "question", "todo", "unwritten")  # in list order
+_READ: tuple[Kind, ...] = ("page", "guidance", "index", "spec", "plan", "goal", "note")
+_CLOSED = ("superseded", "done", "complete", "completed", "abandoned", "cancelled", "archived", "achieved")
+_CACHE = "gaps-1"  # the number goes up when the patterns change
+_NAMES: dict[GapKind, str] = {
+    "contradiction": r"(?:(?:known|open|unresolved) )?contradictions?(?: flagged)?|unresolved conflicts?"
+    r"|contradiç(?:ão|ões)|矛盾",
+    "question": r"(?:open|unresolved|outstanding|unanswered) (?:questions?|issues?)|unresolved|unknowns"
+    r"|(?:known|knowledge|open) gaps?|gaps|needs clarification"
+    r"|(?:quest(?:ão|ões)|perguntas?|dúvidas?) (?:em aberto|abertas?)|lacunas|待解决问题|待确认|开放问题|未决问题",
+    "todo": r"(?-i:TODO|FIXME|TBD)s?|to-?dos?|pendências|待办",
+}
+_NAME = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _NAMES.items())
+_HINT = re.compile(
+    r"contradi|unres|question|issue|unknown|gap|clarif|abert|lacuna|to-?do|fixme|tbd|pendê|[矛待问]"
+)
+# The name is the heading, or one of the things that it lists: `Caveats and contradictions`.
+_HEADING = re.compile(
+    rf"(?:^[\W\d]*|(?:\band|\be|[,/&]) (?!gaps))(?:{_NAME})(?:\W*$|\s*[:(/&,—–]| (?:and|e|about|for|on|to|in|from)\b)",
+    re.I,
+)
+_LABEL = re.compile(
+    rf"^[\s>*_+\d.)-]*(?:\[ \] *)?[*_]*(?:\[!)?(?:{_NAME})(?: ?\([^()]*\))?[*_]* ?[:：\]]", re.I
+)
+_INLINE = re.compile(
+    r"\[(?P<question>NEEDS CLARIFICATION): |(?P<todo>\b(?:TODO|FIXME)(?:\(\w+\))?: |: TBD\b)"
+)
+_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?:\[ \] *)?")
+_SETTLED = re.compile(
+    r"""^\W*(?:none|nothing|n/a|nenhuma?|无|暂无)(?:\W*$|\s*[.*,;:(—–-]|\ (?:at|so|yet|between|found|known|open|remain|intern))
+      | ^\W*(?:no|zero|sem)\ (?:[\w-]+\ ){0,3}(?:contradi|question|gap|conflict|blocker|issue|quest|unknown)
+      | ^[*_]*(?:~~|\[x\]|✅|✓) | (?:^|[—–(\[|*.?]\ ?)(?:resolved|answered|closed|resolvid[oa])(?:\W*$|\ ?[:|)\]*]|\ (?:\d|in|by|on))
+      | (?:→|\?\**)\ *\**(?:A|Answer):""",
+    re.I | re.X,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    kind: GapKind
+    path: str
+    line: int
+    text: str  # what the page says; for an unwritten page, its name
+    linked_from: tuple[str, ...] = ()  # every file that links to an unwritten page
+
+
+def _kind(match: re.Match[str] | None) -> GapKind | None:
+    return next((kind for kind in GAP_KINDS if match and match.groupdict().get(kind)), None)
+
+
+def _blocks(masked: list[str], start: int) -> Iterator[range]:
+    """The lines of each heading, paragraph, table row and top-level list item."""
+    opened = None
+    for at, line in enumerate([*masked[start:], ""], start):
+        is_blank = not line.strip("\0 \t>")
+        stands_alone = line.startswith(("#", "|")) or (opened is not None and masked[opened][0] in "#|")
+        if opened is not None and (is_blank or stands_alone or _ITEM.match(line) or _LABEL.match(line)):
+            yield range(opened, at)
+            opened = None
+        if opened is None and not is_blank:
+            opened = at
+
+
+def _marked(document: Document, text: str) -> list[Gap]:
+    """Labelled lines, and the entries under a heading such as `Open questions`. Code is passed over."""
+    if not _HINT.search(text.lower()):
+        return []
+    lines, masked = text.split("\n"), mask_code(text).split("\n")
+    headings = {heading.line - 1: heading for heading in document.headings}
+    flags = {flag.line - 1 for flag in document.flags}
+    sections: list[tuple[int, GapKind | None]] = []  # the headings above, by level
+    found: list[Gap] = []
+    prose: list[Gap] = []  # a section's paragraphs: the first stands for it, unless it has a list
+    is_listed = in_title = False
+    for block in _blocks(masked, text.count("\n", 0, body_start(text))):
+        at = block.start
+        if heading := headings.get(at):
+            found += [] if is_listed or in_title else prose[:1]
+            prose, is_listed = [], False
+            sections = [section for section in sections if section[0] < heading.level]
+            kind = _kind(_HEADING.search(heading.text))
+            if sections and heading.text.lower() in ("register", "open"):  # a page that is all one list
+                kind = kind or sections[-1][1]
+            is_question = heading.text.endswith("?") and sections and sections[-1][1]
+            if is_question and not _SETTLED.search(heading.text):
+                found.append(Gap("question", document.path, at + 1, one_line(heading.text, 300)))
+            is_over = re.search(r"\b(?:resolved|answered|closed)\b", heading.text, re.I)
+            sections.append((heading.level, None if is_over else kind))
+            in_title = heading.level == 1
+            continue
+        section = sections[-1][1] if sections else None
+        said = " ".join(lines[n].lstrip("> \t") for n in block)
+        item = _ITEM.match(said)
+        said = said[item.end() :] if item else said
+        if label := _LABEL.match(masked[at]):
+            said = " ".join([lines[at][label.end() :], *(lines[n].lstrip("> \t") for n in block[1:])]).lstrip(
+                "*_ "
+            )
+            if not said and block.stop < len(masked) and _ITEM.match(masked[block.stop]):
+                sections.append((7, _kind(label)))  # a label over a list works as a heading
+        kind = _kind(label or _INLINE.search(" ".join(masked[n] for n in block)))
+        is_row = said.startswith("|")
+        is_table_head = is_row and any(re.fullmatch(r"[|:\s]*-[|:\s-]*", row) for row in masked[at : at + 2])
+        if at in flags or is_table_head or not re.search(r"\w", said):
+            continue
+        if not kind and sections and sections[-1][0] == 7 and not item:
+            sections.pop()
+            continue
+        is_entry = bool(item or is_row)
+        if (settled := _SETTLED.search(said)) or is_entry:
+            is_listed = is_listed or is_entry or not prose
+        if not settled and (gap_kind := kind or section):
+            gap = Gap(gap_kind, document.path, at + 1, one_line(said.replace("**", "").strip("| "), 300))
+            (found if kind or is_entry else prose if masked[at][0] not in " \t" else []).append(gap)
+    return found + ([] if is_listed else prose[:1])
+
+
+def _unwritten(memory: Memory, documents: list[Document]) -> list[Gap]:
+    """Each page that is linked to and not there, the most wanted first."""
+    wanted: dict[str, list[Gap]] = {}
+    for document in documents:
+        for link in document.links if document.kind in ("page", "index", "guidance") else ():
+            target = link.target if link.form == "wiki" else unquote(link.target)
+            if link.form == "wiki":
+                is_page = not re.search(
+                    r"\.(?!md$)[a-z]\w{0,3}$|[<>{}$]|^(?:page|page-name|wikilinks?)$", target, re.I
+                )
+            else:
+                place = posixpath.normpath(posixpath.join(posixpath.dirname(document.path), target))
+                is_in_wiki = memory.layout.wiki is not None and place.startswith(memory.layout.in_wiki(""))
+                is_page = is_in_wiki and target.lower().endswith(".md") and not is_external(target)
+            if is_page and not memory.links.resolve(document, link):
+                name = re.sub(r"(?i)\.md$", "", target)
+                gap = Gap("unwritten", document.path, link.line, one_line(name, 300))
+                wanted.setdefault(fold(posixpath.basename(name)), []).append(gap)
+    found = [
+        Gap("unwritten", gap.path, gap.line, gap.text, tuple(dict.fromkeys(g.path for g in (gap, *more))))
+        for gap, *more in wanted.values()
+    ]
+    return sorted(found, key=lambda gap: -len(gap.linked_from))
+
+
+def gaps(engine: Engine, snapshot: Snapshot) -> list[Gap]:
+    """In the order of GAP_KINDS. Logs, checkpoints, the archive and finished work are history, and left out."""
+    memory = snapshot.memory
+    documents = [
+        document
+        for document in memory.of_kind(*_READ)
+        if document.kind == "page" or (first(document.front, "status") or "").lower() not in _CLOSED
+    ]
+    marked = memory.derive(engine.cache, _CACHE, list[Gap], _READ, lambda d: _marked(d, memory.text(d.path)))
+    found = [
+        *(Gap("flag", d.path, f.line, f.reason or "no reason given") for d in documents for f in d.flags),
+        *(gap for d in documents for gap in sorted(marked.get(d.path, ()), key=lambda gap: gap.line)),
+        *_unwritten(memory, documents),
+    ]
+    return sorted(found, key=lambda gap: GAP_KINDS.index(gap.kind))

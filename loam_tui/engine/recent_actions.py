@@ -1,0 +1,161 @@
+"""Accept what agents wrote, or move it to where it belongs. Each is one step for undo, for one item or many."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from loam_tui.base.errors import ConflictError, LoamError
+from loam_tui.base.text import count
+from loam_tui.engine.core import Engine
+from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.recent import Item, old_text, recent
+from loam_tui.engine.recent_additions import addition
+from loam_tui.engine.recent_records import mark_seen
+from loam_tui.engine.recent_verdicts import Assessment, assess
+from loam_tui.engine.remember import Choices, write_memory
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.memory.change import TRASH, Change
+from loam_tui.memory.dates import local_now
+from loam_tui.memory.index import remove_from_indexes
+from loam_tui.memory.log import add_log_entry
+from loam_tui.memory.markdown import blob_id, parse_document
+from loam_tui.routing.judgement import Destination
+
+_LINK_ALONE = re.compile(r"\s*[-*+] +(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\))\s*")
+
+
+def _naming(snapshot: Snapshot, items: Sequence[Item]) -> str:
+    return snapshot.layout.wiki_name(items[0].path) if len(items) == 1 else count(len(items), "page")
+
+
+def _as_seen(change: Change, items: Sequence[Item]) -> None:
+    if not items:
+        raise LoamError("There is nothing to review.")
+    for item in items:
+        data = change.read_bytes(item.path)
+        if ("" if data is None else blob_id(data)) != item.digest:
+            raise ConflictError(f"{item.path} was changed again while you looked. Nothing was written.")
+
+
+def accept(engine: Engine, snapshot: Snapshot, items: Sequence[Item]) -> Outcome:
+    """Take items off the list. No page is touched: this says that they were read, not that they are true."""
+    with engine.writer.change(f"accept {_naming(snapshot, items)}") as change:
+        _as_seen(change, items)
+        mark_seen(change, snapshot, [item.path for item in items])
+    return outcome_of(change, f"Accepted {_naming(snapshot, items)}.")
+
+
+def _why_it_stays(snapshot: Snapshot, item: Item, found: Assessment, to: Destination | None) -> str | None:
+    document = snapshot.memory.documents.get(item.path)
+    if document is None:
+        return "was deleted: accept that, or bring it back with git"
+    is_whole = item.change != "modified"
+    if document.kind == "guidance" and is_whole:
+        return "is guidance, which agents load by name: correct it instead"
+    if found.admission is None and not (is_whole and to == "discard"):
+        return f"has no added text to move ({found.summary}): accept, flag or correct it"
+    if (to == "wiki" and is_whole) or (to == "guidance" and item.path.lower() == "agents.md"):
+        return "is there already"
+    if to is None and found.move_to is None:
+        return f"may belong where it is ({found.summary}): accept it, or say where it should go"
+    return None
+
+
+def _drop_backlinks(change: Change, snapshot: Snapshot, paths: Collection[str]) -> None:
+    """Take out list entries that are only a link to one of these pages. A sentence is left for lint to report."""
+    memory = snapshot.memory
+    for source in sorted({source for path in paths for source in memory.links.backlinks.get(path, ())}):
+        if memory.documents[source].kind == "page" and change.exists(source):
+            lines = re.findall(r"[^\n]*\n|[^\n]+", text := change.read(source))
+            page = parse_document(source, text, "page", memory.documents[source].real)
+            dropped = {
+                link.line
+                for link in page.links
+                if (targets := memory.links.resolve(page, link))
+                and all(target in paths for target in targets)
+                and _LINK_ALONE.fullmatch(lines[link.line - 1])
+            }
+            change.write(source, "".join(line for n, line in enumerate(lines, 1) if n not in dropped))
+
+
+def _take_out(change: Change, snapshot: Snapshot, item: Item) -> str:
+    """Put a new page in the trash, or the text that was added to an older one. Gives its place there."""
+    if item.change != "modified":
+        return change.trash(item.path)
+    added = addition(old_text(snapshot, item), change.read(item.path))
+    change.write(item.path, added.rest)
+    change.create(kept := change.free_name(f"{TRASH}/{item.path[:-3]}-added.md"), added.text + "\n")
+    return kept
+
+
+def move(
+    engine: Engine, snapshot: Snapshot, items: Sequence[Item], to: Destination | None = None, reason: str = ""
+) -> Outcome:
+    """Move each item to where the rubric says, or `to`. The original goes to the trash, never the archive.
+
+    Items that may stay are passed over; if all are, that is an error.
+    """
+    layout, pending = snapshot.layout, {item.path for item in recent(engine, snapshot)}
+    moving: dict[Item, Assessment] = {}
+    stays: list[str] = []
+    relied_on: set[str | None] = set()
+    for item in items:
+        found = assess(engine, snapshot, item)
+        twin = found.admission.duplicate_of if found.admission and to is None else None
+        # Two pages that repeat each other must not both go.
+        is_needed = item.path in relied_on or any(other.path == twin for other in moving if twin)
+        why = _why_it_stays(snapshot, item, found, to)
+        if why := why or ("holds the text of another item: review it again" if is_needed else None):
+            stays.append(f"{layout.wiki_name(item.path)} {why}.")
+        else:
+            moving[item] = found
+            relied_on.add(twin)
+    if not moving:
+        raise LoamError(stays[0] if stays else "There is nothing to review.")
+    with engine.writer.change(f"move {_naming(snapshot, list(moving))}") as change:
+        _as_seen(change, list(moving))
+        kept = {item: _take_out(change, snapshot, item) for item in moving}
+        homes: dict[Item, str | None] = {}
+        for item, found in moving.items():
+            homes[item] = None
+            if found.admission and to != "discard":
+                choices = Choices(to=to, reason=reason or "moved in review") if to else None
+                homes[item] = write_memory(change, snapshot, found.text, found.admission, choices)
+            what = "the added text" if item.change == "modified" else "the page"
+            why = reason or (found.summary if to in (None, found.move_to) else "moved in review")
+            note = f"{why}; {what} went to {homes[item] or 'the trash'}"
+            verb = "reroute" if homes[item] else "trash"
+            add_log_entry(change, layout, local_now().date(), verb, layout.wiki_name(item.path), note)
+        gone = {item.path for item in moving if not change.exists(item.path)}
+        remove_from_indexes(change, snapshot.memory, gone)
+        _drop_backlinks(change, snapshot, gone)
+        # The person chose this, so it is no news. A page that was waiting for review still is.
+        written = {home for item, home in homes.items() if home and _is_reviewed(snapshot, home)}
+        mark_seen(change, snapshot, sorted(gone | (written - pending)))
+    first = next(iter(moving))
+    what = "what was added to " * all(item.change == "modified" for item in moving)
+    places = ", ".join(dict.fromkeys(home or "the trash" for home in homes.values()))
+    where = (
+        (homes[first] or kept[first])
+        if len(moving) == 1
+        else places
+        if places.count(",") < 3
+        else "their places"
+    )
+    left = (
+        ""
+        if not stays
+        else f" {stays[0]}"
+        if len(stays) == 1
+        else f" {len(stays)} others stay where they are."
+    )
+    return outcome_of(change, f"Moved {what}{_naming(snapshot, list(moving))} to {where}.{left}")
+
+
+def _is_reviewed(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file, which may not be there yet, is a page or guidance."""
+    return path in snapshot.verdicts or (path not in snapshot.memory.documents and "checkpoints/" not in path)
+
+
+def trash(engine: Engine, snapshot: Snapshot, items: Sequence[Item], reason: str = "") -> Outcome:
+    """Move to the trash, whatever the rubric says."""
+    return move(engine, snapshot, items, "discard", reason)

@@ -1,0 +1,55 @@
+"""The admission rubric's word on what an agent wrote, worked out for one page at a time and only when asked."""
+
+import weakref
+from dataclasses import dataclass
+
+from loam_tui.engine.admit import admit
+from loam_tui.engine.core import Engine
+from loam_tui.engine.recent import Item, old_text
+from loam_tui.engine.recent_additions import addition
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.memory.document import Document
+from loam_tui.memory.flags import remove_flags
+from loam_tui.routing.judgement import Destination
+from loam_tui.routing.rubric import Admission
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    summary: str  # one short line: "D2: repeats [[tides]]"
+    admission: Admission | None = None  # None when there is no new text to judge
+    move_to: Destination | None = None  # where `move` would take it; None if it may stay
+    text: str = ""  # what was judged: a new page, or what was added to an older one
+
+
+_Known = tuple[dict[str, Document], dict[Item, Assessment]]
+_known: weakref.WeakKeyDictionary[Engine, _Known] = weakref.WeakKeyDictionary()
+
+
+def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> Assessment:
+    if (document := snapshot.memory.documents.get(item.path)) is None:
+        return Assessment("deleted without being archived")
+    if document.source_path:
+        return Assessment(f"the code page of {document.source_path}")
+    text = snapshot.memory.text(item.path)
+    if item.change == "modified":
+        if not (text := addition(old_text(snapshot, item), text).text):
+            return Assessment("reworded or shortened")
+    elif document.kind == "guidance":
+        return Assessment("a guidance file")
+    admission = admit(engine, snapshot, text := remove_flags(text), exclude=item.path)
+    home = "guidance" if document.kind == "guidance" else "wiki"
+    is_misplaced = admission.verdict == "amend" or (
+        admission.verdict != "unsure" and admission.destination != home
+    )
+    return Assessment(admission.summary, admission, admission.destination if is_misplaced else None, text)
+
+
+def assess(engine: Engine, snapshot: Snapshot, item: Item) -> Assessment:
+    """Call it from a worker, for the rows in sight. It is remembered until any memory changes."""
+    documents, found = _known.get(engine, ({}, {}))
+    if documents != snapshot.memory.documents:
+        _known[engine] = documents, found = snapshot.memory.documents, {}
+    if item not in found:
+        found[item] = _assess(engine, snapshot, item)
+    return found[item]
