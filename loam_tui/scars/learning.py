@@ -155,6 +155,7 @@ class Lesson:
         action = clean(line.text, MAX_ACTION)
         if found and (found[0].kind != PREREQUISITE or action == line.text):
             cause, step = found
+            error = clean(_up_to(cause, clean(result.output, _MAX_OUTPUT, line.secrets)), MAX_ERROR)
             folder = line.folder(step) or line.cwd
             cause = with_witness(cause, reflex.root, folder)
             scope = live.sub_project(reflex.root, folder) if causes.is_local(cause) else "."
@@ -237,6 +238,16 @@ class Lesson:
             for wanted in set(session.unsolved):
                 session.unsolved.remove(wanted)
         session.save()
+
+
+def _up_to(cause: Cause, output: str) -> str:
+    """The lines that lead up to the cause, which a long build log would otherwise bury."""
+    lines, name = output.splitlines(), cause.name.lstrip("-").lower()
+    hints = (*_CAUSE_WORDS, *_MORE_CAUSE_WORDS)
+    for index in reversed(range(len(lines))):
+        if name in (lowered := lines[index].lower()) and any(hint in lowered for hint in hints):
+            return "\n".join(lines[max(0, index - 5) : index + 1])
+    return output
 
 
 def _does_the_job(old: Step, new: Step) -> bool:

@@ -49,10 +49,9 @@ def witness(cause: Cause, folder: str, search: str) -> str:
         found = which(f"{program}-{cause.name}", folder, search) or which(program, folder, search)
         return f"{os.stat(found).st_size} {os.stat(found).st_mtime_ns}" if found else ""
     if cause.kind == PROGRAM or cause.sort == "program":
-        return which(cause.name, folder, search) or ""
+        return os.path.realpath(found) if (found := which(cause.name, folder, search)) else ""
     if cause.kind == MODULE or cause.sort == "module":
-        as_program = which(cause.name, folder, search) if cause.sort else None  # as ninja and cmake are
-        return _find_module(cause, folder, search) or as_program or ""
+        return os.path.realpath(found) if (found := _find_module(cause, folder, search)) else ""
     places = ("/usr/include", "/usr/local/include", "/opt/homebrew/include")
     return next((place for place in places if os.path.exists(os.path.join(place, cause.name))), "")
 

@@ -170,8 +170,13 @@ class Reflex:
             if cause.sort == "own" and live.changed_since(self.root, scar.failed_at):
                 return True
             return bool(cause.witness and seen - {cause.witness})
-        # A person who names something that was there all along means something that we cannot see.
-        return bool(seen) and not (scar.by_hand and cause.witness)
+        if cause.sort == "module":  # ninja and cmake also come as programs
+            programs = filter(None, (live.which(cause.name, folder, search) for search in searches))
+            if any(live.is_newer(program, scar.failed_at) for program in programs):
+                return True
+        if scar.by_hand or cause.kind == PREREQUISITE:
+            seen.discard(cause.witness)  # it was there all along, so the build cannot see it
+        return bool(seen)
 
     def _holds_retry(self, scar: Scar) -> bool:
         if not scar.armed or scar.machine != self.machine or time.time() - scar.failed_at > RETRY_SECONDS:

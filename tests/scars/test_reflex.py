@@ -106,6 +106,11 @@ def test_editing_what_an_install_reads_may_be_the_fix(agent, project):
     assert not agent.denial("pip install -e .")
 
 
+def test_a_denial_quotes_the_cause_from_the_middle_of_a_long_log(agent):
+    agent.fails("pip install torch", "compiling\n" * 300 + NINJA + "\ncleaning up" * 300)
+    assert "> ModuleNotFoundError: No module named 'ninja'" in agent.denial("pip install torch")
+
+
 def test_a_scar_on_a_forced_push_leaves_a_plain_push_alone_and_outlives_a_success(agent):
     scar = agent.book.record("main is shared", "git push --force origin main", "It overwrote two commits")
     assert not agent.denial("git push origin main")
@@ -248,6 +253,19 @@ def test_a_cause_is_rechecked_on_the_machine(agent, programs):
     (programs / "gh").write_text("#!/bin/sh\n# a later version\n")
     assert not any(map(agent.denial, failures))
     assert agent.states() == {}
+
+
+def test_a_prerequisite_that_was_there_all_along_lifts_nothing(agent, programs):
+    make_program(programs / "ninja")
+    make_program(programs / "pip")
+    (packages := programs.parent / "lib/python3.12/site-packages").mkdir(parents=True)
+    (packages / "numpy").mkdir()
+    agent.fails("pip install torch", NINJA)
+    agent.fails("pip install scipy", "ModuleNotFoundError: No module named 'numpy'")
+    assert agent.denial("pip install torch")
+    assert agent.denial("pip install scipy")
+    (packages / "ninja").mkdir()
+    assert not agent.denial("pip install torch")
 
 
 def test_writing_the_missing_module_or_flag_heals_it(agent, project):
