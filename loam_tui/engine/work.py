@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
-from loam_tui.base.text import one_line
+from loam_tui.base.text import count, one_line
 from loam_tui.memory.checkpoints import Checkpoint, read_checkpoint
 from loam_tui.memory.document import Document, Kind
 from loam_tui.memory.plan_reader import bare_path, read_plan
@@ -36,6 +36,27 @@ class Work:
             if found:
                 raise LoamError(f"Name the plan: {one_line(', '.join(plan.slug for plan in found), 300)}.")
         raise LoamError("There is no plan here. Start with loam-tui spec new.")
+
+    def spec(self, name: str | None = None) -> Spec:
+        """The spec that a user means. With no name, the only one that is still to be planned."""
+        if name and self.specs:
+            return find(self.specs, name, "spec")
+        left = [s for s in self.specs if s.status in ("draft", "approved") and not self.plan_of(s)]
+        if len(left) == 1:
+            return left[0]
+        if left:
+            raise LoamError(f"Name the spec: {one_line(', '.join(spec.slug for spec in left), 300)}.")
+        raise LoamError("There is no spec to plan. Draft one with loam-tui spec new, and have it approved.")
+
+    def spec_step(self, spec: Spec) -> str:
+        """Where a spec stands on its way to a plan."""
+        if self.plan_of(spec):
+            return "planned"
+        if spec.status not in ("draft", "approved"):
+            return ""
+        if spec.gaps:
+            return count(len(spec.gaps), "gap")
+        return "ready to plan" if spec.status == "approved" else "ready to approve"
 
     def spec_of(self, plan: Plan) -> Spec | None:
         return named(self.specs, plan.spec or plan.slug)

@@ -20,7 +20,7 @@ from loam_tui.memory.checkpoints import (
 from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import newline_of
 from loam_tui.memory.layout import LOOSE_CHECKPOINTS, Layout, spelled
-from loam_tui.memory.outline import is_nothing, split_list
+from loam_tui.memory.outline import Outline, is_nothing, split_list
 
 
 def _check(note: Checkpoint) -> None:
@@ -111,3 +111,15 @@ def add_checkpoint(
     if is_ignored and not is_ignored(path):
         _ignore(change, folder)
     return path
+
+
+def set_intent(change: Change, path: str, intent: str) -> None:
+    """Record what the user means to do on return, in a note that is already saved."""
+    outline = Outline(change.read(path))
+    stop = next((section.line for section in outline.sections if section.level > 1), len(outline.lines))
+    head = outline.fields(range(outline.body.start, stop))
+    if not head or is_nothing(one_line(intent)):
+        raise LoamError("Say what you mean to do on return." if head else f"{path} has no fields to add to.")
+    end = max(item.lines.stop for item in head.values())
+    part = head["intended return"].lines if "intended return" in head else range(end, end)
+    change.write(path, outline.replaced(part, _bullets(("Intended return", intent))))

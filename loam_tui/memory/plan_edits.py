@@ -8,7 +8,7 @@ from datetime import date
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
 from loam_tui.memory.outline import Item, Outline, Section, is_nothing, table_row, with_cell
-from loam_tui.memory.plan_reader import BOX, MARKER, read_criteria, task_sections
+from loam_tui.memory.plan_reader import BOX, MARKER, ROLE, read_criteria, task_sections
 from loam_tui.memory.plans import Plan
 
 SECTIONS = (
@@ -120,7 +120,7 @@ def _with_section(text: str, title: str) -> tuple[Outline, Section]:
     return outline, section
 
 
-def _append(outline: Outline, body: range, lines: list[str], *, tight: bool) -> str:
+def append_to(outline: Outline, body: range, lines: list[str], *, tight: bool) -> str:
     """Add lines at the end of a section, or in the place of its `none`."""
     used = outline.trimmed(body)
     last = outline.lines[used[-1]] if used else ""
@@ -133,7 +133,7 @@ def _append(outline: Outline, body: range, lines: list[str], *, tight: bool) -> 
 
 def _add_bullet(text: str, title: str, bullet: str) -> str:
     outline, section = _with_section(text, title)
-    return _append(outline, section.body, [f"- {bullet}"], tight=True)
+    return append_to(outline, section.body, [f"- {bullet}"], tight=True)
 
 
 def add_decision(text: str, day: date, decision: str) -> str:
@@ -170,13 +170,18 @@ def as_code(command: str) -> str:
     return command if "`" in command or not command else f"`{command}`"
 
 
+def as_file(text: str) -> str:
+    """A path with its role, which is `edit` unless it has one."""
+    return one_line(text if ROLE.search(text) else f"{text} (edit)")
+
+
 def as_steps(steps: Sequence[str]) -> list[str]:
     return [f"[ ] {step}" for step in steps]
 
 
 def add_task(text: str, name: str, task: NewTask) -> str:
     """Add a task after the last one."""
-    files = [one_line(file) for file in task.files]
+    files = [as_file(file) for file in task.files if not is_nothing(file)]
     fields: list[tuple[str, str | Sequence[str]]] = [
         ("Status", "[ ]"),
         ("Depends on", ", ".join(task.depends_on) or "none"),
@@ -200,7 +205,7 @@ def add_task(text: str, name: str, task: NewTask) -> str:
         stop = outline.trimmed(body).stop
         is_crowded = stop < len(outline.lines) and bool(outline.lines[stop].strip())
         return outline.inserted(stop, ["", *lines, *[""] * is_crowded])
-    return _append(outline, body, lines, tight=False)
+    return append_to(outline, body, lines, tight=False)
 
 
 def set_handoff(text: str, fields: Sequence[tuple[str, str]]) -> str:
@@ -210,7 +215,7 @@ def set_handoff(text: str, fields: Sequence[tuple[str, str]]) -> str:
 
 
 def keep_touched_files(text: str, plan: Plan) -> str:
-    """Give each file that a finished task edits or creates a row. A task set back to the start leaves its rows."""
+    """Give a row to each file that a finished task edits or creates. A task set back to `[ ]` leaves it."""
     wanted: dict[str, tuple[str, list[str]]] = {}
     reset: set[tuple[str, str]] = set()
     for task in plan.tasks:
@@ -233,4 +238,10 @@ def keep_touched_files(text: str, plan: Plan) -> str:
     if table := outline.table(section.body):
         is_blank = bool(table.rows) and all(map(is_nothing, table.rows[table.lines[-1]]))
         return outline.replaced(range(table.lines.stop - is_blank, table.lines.stop), rows)
-    return _append(outline, section.body, [*TOUCHED_HEADER, *rows], tight=False)
+    return append_to(outline, section.body, [*TOUCHED_HEADER, *rows], tight=False)
+
+
+def set_title(text: str, task: str, title: str) -> str:
+    outline = Outline(text)
+    section = _section(outline, task)
+    return outline.with_line(section.line, f"{'#' * section.level} {task} — {one_line(title)}")

@@ -25,7 +25,7 @@ MARKER = re.compile(r"`?\[(.?)\](?![(\[])")
 BOX = re.compile(r"[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+\[([^\[\]]?)\](?![(\[])[ \t]*(.*)")
 TASK_HEADING = re.compile(r"\**(T\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
 _OTHER_HEADING = re.compile(r"\W{0,8}Task #?(\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
-_ROLE = re.compile(r"\((read ?\+ ?edit|read|edit|create)\b[^()]*\)", re.I)
+ROLE = re.compile(r"\((read ?\+ ?edit|read|edit|create)\b[^()]*\)", re.I)
 _FILE_LABELS = {"files": "", "files to read": "read", "files to modify": "edit"}
 _STATUS_WORDS = {
     "in-progress": ("active", "started", "wip"),
@@ -79,8 +79,8 @@ def _files(fields: dict[str, Item]) -> tuple[TaskFile, ...]:
     for label, default in _FILE_LABELS.items():
         if item := fields.get(label):
             for entry in [*split_list(item.value), *item.bullets] if item.bullets else split_list(item.text):
-                role = found[1].lower().replace(" ", "") if (found := _ROLE.search(entry)) else default
-                if not is_nothing(path := bare_path(_ROLE.sub("", entry))):
+                role = found[1].lower().replace(" ", "") if (found := ROLE.search(entry)) else default
+                if not is_nothing(path := bare_path(ROLE.sub("", entry))):
                     files.append(TaskFile(one_line(path), role))
     return tuple(files)
 

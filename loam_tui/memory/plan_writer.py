@@ -14,6 +14,7 @@ from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import read_fields, remove_field, set_field
 from loam_tui.memory.log import as_prose
 from loam_tui.memory.markdown import parse_document
+from loam_tui.memory.outline import is_nothing
 from loam_tui.memory.plan_edits import NewTask
 from loam_tui.memory.plan_reader import field, read_plan, status_word
 from loam_tui.memory.plans import STATUSES, Plan, status_of
@@ -40,7 +41,7 @@ class PlanFile:
         self._read: tuple[str, Plan] | None = None
         if not self.plan.is_editable:
             raise LoamError(
-                f"{path} is not in loam's style (### T1 — Title, with a Status marker), so it is left unedited."
+                f"{path} is not in loam's style (### T1 — Title, with a Status), so it is left unedited."
             )
 
     @property
@@ -54,7 +55,9 @@ class PlanFile:
         if not one_line(task.title):
             raise LoamError("A task needs a title.")
         plan = self.plan
-        needs = [found.id for names in task.depends_on for found in plan.select(names)]
+        needs = [
+            found.id for names in task.depends_on if not is_nothing(names) for found in plan.select(names)
+        ]
         before = [found for names in task.before for found in plan.select(names)]
         if looped := {found.id for found in before} & {*needs, *plan.upstream(needs)}:
             raise LoamError(f"The new task cannot come both before and after {min(looped)}.")

@@ -164,6 +164,13 @@ class Plan:
                 waits.append(name)
         return list(dict.fromkeys(waits))
 
+    def note_on(self, task: Task) -> str:
+        """What holds a task up, or why it is marked as it is."""
+        if task.is_settled:
+            return f"replaced by {task.replaced_by}" if task.marker == "!" else ""
+        waits = ", ".join(self.waits_for(task))
+        return "; ".join(filter(None, (task.reason.rstrip("."), waits and f"waits for {waits}")))
+
     def dependants(self, ids: Iterable[str]) -> list[Task]:
         """Every task that needs one of these, directly or not."""
         needed_by: dict[str, list[str]] = {}

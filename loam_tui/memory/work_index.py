@@ -71,7 +71,8 @@ def set_index_row(change: Change, path: str, row: dict[str, str], order: Sequenc
                     without = Outline(outline.replaced(range(at, at + 1), []))
                     change.write(index, without.inserted(to - (to > at), [line]))
                 return
-    if table := next((table for table in tables if "status" in table.header), tables[0] if tables else None):
+    if tables:
+        table = next((table for table in tables if "status" in table.header), tables[0])
         new = [values.get(column, values.get(_SAME.get(column, ""), "—")) for column in table.header]
         if not any(_names(cell, slug) for cell in new):
             at = next((n for n, column in enumerate(table.header) if column not in values), 0)

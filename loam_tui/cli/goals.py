@@ -1,0 +1,82 @@
+"""`goal`: what specs and plans are for, and whether it has been reached."""
+
+from dataclasses import asdict
+
+import click
+
+from loam_tui.cli.common import command, emit, report
+from loam_tui.cli.work_input import columns, group, look
+
+review_option = click.option(
+    "--next-review", "review", metavar="DATE", default="", help="When to look at it again."
+)
+
+
+@group("loam-tui goal list", "loam-tui goal set fair-fares paused")
+def goal() -> None:
+    """Set and review the goals that specs and plans serve."""
+
+
+@command("loam-tui goal list", name="list")
+def list_goals() -> None:
+    """List the goals, active ones first."""
+    goals = look()[1].work.goals
+    rows: list[tuple[str, ...]] = [(g.status or "no status", g.slug, g.next_action) for g in goals]
+    text = "\n".join(columns(rows)) or "There is no goal here. Draft one with loam-tui goal new."
+    emit({"goals": [asdict(one) | {"slug": one.slug} for one in goals]}, text)
+
+
+@command(
+    'loam-tui goal new "Fair fares" --intent "Short hops do not pay for long ones." \\',
+    '  --procedure "price last month both ways" --expected "the same income" --evidence "the two totals"',
+)
+@click.argument("title")
+@click.option("--intent", metavar="TEXT", required=True, help="What should become true, and why.")
+@click.option("--procedure", metavar="TEXT", required=True, help="How it will be checked.")
+@click.option("--expected", metavar="TEXT", required=True, help="What that check must show.")
+@click.option("--evidence", metavar="TEXT", required=True, help="What a review must keep as proof.")
+@review_option
+def new(title: str, intent: str, procedure: str, expected: str, evidence: str, review: str) -> None:
+    """Draft goals/SLUG.md. Work on it starts once it is set to active."""
+    from loam_tui.engine.specifying import new_goal
+
+    contract = {"Procedure": procedure, "Expected result": expected, "Evidence required": evidence}
+    path, outcome = new_goal(*look(), title, intent, contract, review)
+    emit({"message": outcome.message, "changed": outcome.changed, "path": path}, outcome.message)
+
+
+@command("loam-tui goal set fair-fares active", name="set")
+@click.argument("slug")
+@click.argument(
+    "status", metavar="STATUS", type=click.Choice(("active", "paused", "abandoned", "achieved"), False)
+)
+def set_goal(slug: str, status: str) -> None:
+    """Make a goal active, paused or abandoned. Only a passing review achieves it."""
+    from loam_tui.engine.specifying import set_goal_status
+    from loam_tui.engine.work import find
+
+    engine, snapshot = look()
+    report(set_goal_status(engine, snapshot, find(snapshot.work.goals, slug, "goal").path, status))
+
+
+@command('loam-tui goal review fair-fares pass --evidence "both totals are 4,120"', name="review")
+@click.argument("slug")
+@click.argument("result", metavar="RESULT", type=click.Choice(("pass", "fail", "blocked", "changed"), False))
+@click.option("--checked", metavar="TEXT", default="", help="What was looked at.")
+@click.option("--procedure", metavar="TEXT", default="", help="What was done.")
+@click.option("--evidence", metavar="TEXT", default="", help="What it showed. Needed for a pass.")
+@click.option("--decision", metavar="TEXT", default="", help="What follows.")
+@review_option
+def review_goal(slug: str, result: str, review: str, **notes: str) -> None:
+    """Record a review: pass, fail, blocked or changed. A pass achieves the goal."""
+    from loam_tui.engine import specifying
+    from loam_tui.engine.work import find
+
+    engine, snapshot = look()
+    path = find(snapshot.work.goals, slug, "goal").path
+    bullets = {label: notes[label.lower()] for label in ("Checked", "Procedure", "Evidence", "Decision")}
+    report(specifying.review_goal(engine, snapshot, path, result, bullets, review))
+
+
+for _command in (list_goals, new, set_goal, review_goal):
+    goal.add_command(_command)

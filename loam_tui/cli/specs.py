@@ -1,0 +1,112 @@
+"""`spec`: draft, check and approve what a plan is made from."""
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from loam_tui.cli.common import ask_first, command, emit, report, yes_option
+from loam_tui.cli.work_input import columns, force_option, group, look, read_input
+
+if TYPE_CHECKING:
+    from loam_tui.engine.work import Work
+    from loam_tui.memory.specs import Spec
+
+
+@group('loam-tui spec new "Distance fares"', "loam-tui spec approve distance-fares --yes")
+def spec() -> None:
+    """Draft and approve a spec, from which a plan is made."""
+
+
+def _data(work: "Work", found: "Spec") -> dict[str, Any]:
+    plan = work.plan_of(found)
+    return asdict(found) | {"slug": found.slug, "plan": plan.path if plan else None}
+
+
+@command(
+    'loam-tui spec new "Distance fares" --problem "Every trip costs the same." \\',
+    '  --criterion "Ten miles cost four coins" --decision "Charge by the mile."',
+    'loam-tui spec new "Distance fares" --from draft.md --goal fair-fares',
+)
+@click.argument("title")
+@click.option("--slug", default="", help="The file's name. Default: from the title.")
+@click.option("--problem", metavar="TEXT", default="", help="What is wrong or missing today.")
+@click.option(
+    "--criterion", "criteria", metavar="TEXT", multiple=True, help="An acceptance criterion; repeat it."
+)
+@click.option("--decision", metavar="TEXT", default="", help="The approach, and why.")
+@click.option("--goal", metavar="SLUG", default="", help="The goal that it serves.")
+@click.option(
+    "--from",
+    "source",
+    type=click.File("rb"),
+    help="Markdown whose ## sections fill the spec's; - reads stdin.",
+)
+@force_option
+def new(source: BinaryIO | None, force: bool, **given: Any) -> None:
+    """Draft specs/SLUG.md, with every section of the format.
+
+    Problem, Acceptance criteria and Decision must be filled before it is approved: here, or by editing the
+    file. The other sections are Clarifications, Scenarios, Scope, Constraints, Rejected alternatives,
+    Key files / modules, Completeness checklist and Open questions.
+    """
+    from loam_tui.engine.specifying import NewSpec, new_spec
+
+    draft = NewSpec(markdown=read_input(source) if source else "", **given)
+    made, outcome = new_spec(*look(), draft, force)
+    data = {"path": made.path, "slug": made.slug, "gaps": made.gaps}
+    emit({"message": outcome.message, "changed": outcome.changed, **data}, outcome.message)
+
+
+@command("loam-tui spec list", name="list")
+def list_specs() -> None:
+    """List the specs, and what each one needs next."""
+    work = look()[1].work
+    rows: list[tuple[str, ...]] = [(s.status or "no status", s.slug, work.spec_step(s)) for s in work.specs]
+    text = "\n".join(columns(rows)) or "There is no spec here. Draft one with loam-tui spec new."
+    emit({"specs": [_data(work, one) for one in work.specs]}, text)
+
+
+@command("loam-tui spec check distance-fares")
+@click.argument("slug", required=False)
+def check(slug: str | None) -> None:
+    """Say what a spec lacks. Exits 1 if it could not be approved as it is.
+
+    These block: an empty Problem, Acceptance criteria or Decision; a clarification or open question marked
+    unresolved-blocking; a checklist row marked gap-blocking.
+    """
+    work = look()[1].work
+    found = work.spec(slug)
+    head = f"{found.path} ({found.status or 'no status'}): {work.spec_step(found)}"
+    emit(_data(work, found), "\n".join([head, *(f"  {gap}" for gap in found.gaps)]))
+    if found.gaps:
+        sys.exit(1)
+
+
+@command("loam-tui spec approve distance-fares --yes")
+@click.argument("slug")
+@yes_option
+def approve(slug: str, yes: bool) -> None:
+    """Record that the user approves a spec. An agent runs this only after the user has said so."""
+    from loam_tui.engine.specifying import set_spec_status
+
+    engine, snapshot = look()
+    found = snapshot.work.spec(slug)
+    if found.status not in ("approved", "superseded") and not found.gaps:
+        ask_first(f"Approve {found.path}?", yes)
+    report(set_spec_status(engine, snapshot, found.path, "approved"))
+
+
+@command("loam-tui spec supersede zone-fares")
+@click.argument("slug")
+def supersede(slug: str) -> None:
+    """Mark a spec as superseded, so that it is never planned."""
+    from loam_tui.engine.specifying import set_spec_status
+
+    engine, snapshot = look()
+    report(set_spec_status(engine, snapshot, snapshot.work.spec(slug).path, "superseded"))
+
+
+for _command in (list_specs, new, check, approve, supersede):
+    spec.add_command(_command)

@@ -1,0 +1,95 @@
+"""What the commands for plans, specs and checkpoints read: tasks and notes as JSON, and drafts."""
+
+import dataclasses
+import json
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+
+import click
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import one_line
+from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option, open_engine
+
+if TYPE_CHECKING:
+    from loam_tui.engine.core import Engine
+    from loam_tui.engine.snapshot import Snapshot
+
+T = TypeVar("T")
+MAX_INPUT_BYTES = 1_000_000
+AGENTS = ("claude", "codex", "gemini", "cursor")
+
+force_option = click.option(
+    "--force", is_flag=True, help="Go on although a check objects. Ask the user first."
+)
+
+
+class InOrder(click.Group):
+    """Lists its commands in the order in which they are used."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+def group(*shown: str) -> Callable[[Callable[..., Any]], click.Group]:
+    def decorate(function: Callable[..., Any]) -> click.Group:
+        made = click.group(cls=InOrder, context_settings=CONTEXT, epilog=examples(*shown))(function)
+        return directory_option(json_option(made))
+
+    return decorate
+
+
+def look() -> tuple["Engine", "Snapshot"]:
+    engine = open_engine()
+    return engine, engine.refresh()
+
+
+def read_input(source: BinaryIO) -> str:
+    from loam_tui.memory.workspace import decode
+
+    if len(data := source.read(MAX_INPUT_BYTES + 1)) > MAX_INPUT_BYTES:
+        raise LoamError(f"The input is larger than {MAX_INPUT_BYTES:,} bytes; shorten it.")
+    return decode("The input", data).removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise LoamError(f"The input is not JSON ({error}). See --help for its form.") from error
+
+
+def from_json(data: Any, shape: type[T], noun: str, others: Mapping[str, str] | None = None) -> T:
+    """A dataclass from a JSON object. A string may stand for a list; `others` are other names of keys."""
+    import msgspec
+
+    from loam_tui.memory.front import key_name
+    from loam_tui.memory.outline import split_list
+
+    if not isinstance(data, dict):
+        raise LoamError(f"A {noun} must be a JSON object. See --help for its form.")
+    fields = {field.name: field for field in dataclasses.fields(shape)}  # type: ignore[arg-type]
+    values = {}
+    for key, value in data.items():
+        name = (others or {}).get(key_name(key), key_name(key))
+        if name not in fields:
+            raise LoamError(f"A {noun} has no key {one_line(key, 40)}. Its keys are {', '.join(fields)}.")
+        if isinstance(value, str) and fields[name].default == ():
+            value = [value] if name == "steps" else split_list(value) or [value] * (name == "pointers")
+        if value is not None:
+            values[name] = value
+    try:
+        return msgspec.convert(values, shape)
+    except msgspec.ValidationError as error:
+        raise LoamError(f"A {noun} is not valid: {error}.") from error
+
+
+def columns(rows: list[tuple[str, ...]]) -> list[str]:
+    """Lines with all but the last column padded."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        [cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True)] for row in rows
+    )
+    return ["  ".join(row).rstrip() for row in padded]

@@ -1,0 +1,146 @@
+"""Which checkpoint to resume: by hint, then branch, then time."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import count, one_line
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.engine.work import named
+from loam_tui.memory.checkpoints import Checkpoint, Pointer
+
+MAX_CHAIN = 3
+_CLEAR_FIT, _CLEAR_LEAD = 0.75, 0.15
+_FILLER = {
+    *("a", "an", "the", "of", "on", "in", "to", "for", "and", "with", "my", "our", "we", "i", "it", "that"),
+    *("resume", "continue", "carry", "work", "working", "where", "left", "off", "from", "back", "thing"),
+    *("last", "latest", "please", "checkpoint", "stuff", "was", "were"),
+}
+
+Confidence = Literal["high", "medium", "low"]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    checkpoint: Checkpoint
+    confidence: Confidence
+    reason: str
+    others: tuple[Checkpoint, ...] = ()  # the next best, of other lines of work
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _has(word: str, words: set[str]) -> bool:
+    """Allows for endings and a slip of the finger, and for scripts that put no spaces between words."""
+    from rapidfuzz.distance import OSA
+
+    if not word.isascii():
+        return any(word in other for other in words)
+    if len(word) < 4 or not word.isalpha():
+        return word in words
+    alike = (other for other in words if len(other) > 3)
+    return any(
+        o.startswith(word) or word.startswith(o) or (len(word) > 4 and OSA.distance(word, o) < 2)
+        for o in alike
+    )
+
+
+def fit(hint: str, main: str, rest: str) -> float:
+    """The share of a hint's words that a text has. One found only in `rest` counts for less."""
+    wanted, first, second = _words(hint) - _FILLER, _words(main), _words(rest)
+    return sum(1 if _has(w, first) else 0.75 * _has(w, second) for w in wanted) / max(len(wanted), 1)
+
+
+def _fit(hint: str, note: Checkpoint) -> float:
+    titles = [note.title, *(stream.title for stream in note.open_workstreams)]
+    rest = (
+        f"{s.title} {s.next} {s.blocker} {' '.join(p.text for p in s.pointers)}" for s in note.workstreams
+    )
+    return fit(hint, " ".join(titles), " ".join([note.intent, note.branch, note.name, *rest]))
+
+
+def chain(notes: tuple[Checkpoint, ...], note: Checkpoint) -> list[Checkpoint]:
+    """A note and those before it, as far as `Previous` leads. A superseded one is skipped."""
+    found, seen, skipped = [note], {note.path}, {note.supersedes}
+    while len(found) < MAX_CHAIN and note.previous:
+        if (earlier := named(notes, note.previous)) is None or earlier.path in seen:
+            break
+        seen.add((note := earlier).path)
+        skipped.add(note.supersedes)
+        found += [note] * (note.name not in skipped)
+    return found
+
+
+def heads(notes: tuple[Checkpoint, ...]) -> dict[str, Checkpoint]:
+    """For each note's name, the newest note of its line of work."""
+    found: dict[str, Checkpoint] = {}
+    for note in notes:
+        head = found.setdefault(note.name, note)
+        for earlier in filter(None, (note.previous, note.supersedes)):
+            found.setdefault(earlier, head)
+    return found
+
+
+def _shared(snapshot: Snapshot, note: Checkpoint) -> str:
+    """What ties a note to the work in hand."""
+    tree = snapshot.repository.tree
+    paths = [re.split(r"[#:]", p.text)[0] for stream in note.open_workstreams for p in stream.pointers]
+    active = {plan.path for plan in snapshot.work.plans if plan.is_active}
+    if path := next((path for path in paths if path in active or tree.dirty.get(path)), None):
+        return f"it points at {path}, which {'is under way' if path in active else 'has uncommitted edits'}"
+    return f"it was saved on this branch, {note.branch}" if note.branch and note.branch == tree.branch else ""
+
+
+def choose(snapshot: Snapshot, hint: str = "") -> Choice:
+    notes, branch = snapshot.work.checkpoints, snapshot.repository.tree.branch
+    if not notes:
+        raise LoamError("There is no checkpoint to resume. Save one with loam-tui checkpoint.")
+    if hint and (note := named(notes, hint)):
+        return Choice(note, "high", "it was asked for by name")
+    hint = one_line(hint, 200) if _words(hint) - _FILLER else ""
+    head_of = heads(notes)
+    fits: dict[str, float] = {}  # a line of work fits as well as its best note does
+    for note in notes:
+        head = head_of[note.name].path
+        fits[head] = max(fits.get(head, 0), _fit(hint, note) if hint else 0)
+
+    def is_here(note: Checkpoint) -> bool:
+        return note.branch in ("", branch) or branch is None
+
+    def is_open(note: Checkpoint) -> bool:
+        return bool(note.open_workstreams or not note.workstreams)
+
+    lines = [note for note in notes if note.path in fits]
+    best, *others = sorted(lines, key=lambda note: (-fits[note.path], not is_open(note), not is_here(note)))
+    score, shared = fits[best.path], _shared(snapshot, best)
+    rivals = [n for n in others if fits[n.path] > score - _CLEAR_LEAD and is_open(n) >= is_open(best)]
+    close = [note for note in rivals if is_here(note) >= is_here(best)]
+    confidence: Confidence
+    if hint and not score:
+        confidence, reasons = "low", [f'no checkpoint fits "{hint}", so this is the newest']
+    elif hint and close:
+        confidence, reasons = (
+            "low",
+            [f'{count(len(close) + 1, "checkpoint")} fit "{hint}"; this is the newest'],
+        )
+    elif hint:
+        is_clear = score >= _CLEAR_FIT and not rivals
+        shared = shared or next((f"{p.text} is still there" for p in _pointers(snapshot, best)), "")
+        confidence = "high" if is_clear and shared else "medium"
+        reasons = [f'it {"fits" if score >= _CLEAR_FIT else "partly fits"} "{hint}"', shared]
+    elif close:
+        confidence = "medium" if shared else "low"
+        reasons = [f"it is the newest of {len(close) + 1} lines of work", shared]
+    else:
+        confidence = "high" if shared and is_here(best) and is_open(best) else "medium"
+        reasons = ["it is the only open line of work" + " for this branch" * bool(rivals), shared]
+        reasons[0] = reasons[0] if is_open(best) else "it is the newest, and no work is open"
+    return Choice(best, confidence, "; ".join(filter(None, reasons)), tuple(others[:4]))
+
+
+def _pointers(snapshot: Snapshot, note: Checkpoint) -> list[Pointer]:
+    files, documents = snapshot.repository.files, snapshot.memory.documents
+    return [p for s in note.open_workstreams for p in s.pointers if p.text in files or p.text in documents]

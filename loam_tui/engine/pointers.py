@@ -1,0 +1,130 @@
+"""A checkpoint's pointers and commit, checked against the workspace as it is now."""
+
+import contextlib
+import os
+import posixpath
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.places import is_inside
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.freshness.history import Commit
+from loam_tui.memory.checkpoints import Checkpoint, Pointer
+from loam_tui.memory.citations import has_word, symbol_name
+from loam_tui.memory.layout import ARCHIVE
+
+State = Literal["present", "changed", "moved", "archived", "gone", "unchecked"]
+_FILE_NAME = re.compile(r"[^\s*?{]*/[^\s*?{/]*\.[A-Za-z]\w{0,7}")
+
+
+@dataclass(frozen=True, slots=True)
+class LivePointer:
+    text: str  # as written
+    state: State
+    path: str = ""  # where it is now
+    volatile: bool = False
+    vanished: str = ""  # a name that it points at, and that the file no longer has
+
+    @property
+    def shown(self) -> str:
+        """What to open."""
+        return self.text if self.state == "unchecked" or self.text.startswith(self.path) else self.path
+
+
+def find_commit(snapshot: Snapshot, note: Checkpoint) -> int | None:
+    """The number in HEAD's history of the commit that a note was saved on."""
+    commits = snapshot.repository.history.commits if note.commit else []
+    return next((n for n in reversed(range(len(commits))) if commits[n].id.startswith(note.commit)), None)
+
+
+def saved_at(snapshot: Snapshot, note: Checkpoint) -> float | None:
+    """`Captured` gives the minute; the file's own time gives the second, if it agrees."""
+    if (when := note.when) is None:
+        return None
+    with contextlib.suppress(OSError):
+        if 0 <= (written := os.path.getmtime(snapshot.layout.absolute(note.path))) - when.timestamp() < 60:
+            return written
+    return when.timestamp() + 59
+
+
+def commits_since(snapshot: Snapshot, note: Checkpoint) -> list[Commit]:
+    """Newest first: those that its commit lacked or, failing that, those written after it."""
+    history = snapshot.repository.history
+    if (base := find_commit(snapshot, note)) is not None:
+        return [c for n, c in enumerate(history.commits) if not history.is_ancestor(n, base)][::-1]
+    saved = saved_at(snapshot, note)
+    return [commit for commit in reversed(history.commits) if commit.authored > saved] if saved else []
+
+
+def _spellings(snapshot: Snapshot, note: Checkpoint, text: str) -> list[str]:
+    """The paths that a pointer may mean, the likeliest first."""
+    text = text.replace("\\", "/").removeprefix(f"{snapshot.layout.root}/")
+    if link := re.match(r"\[\[([^\]|#]+)", text):
+        with contextlib.suppress(LoamError):
+            return [snapshot.memory.find(link[1], "page", "plan", "spec", "goal", "checkpoint").path]
+        return [snapshot.layout.in_wiki(f"{link[1].strip()}.md")]
+    if re.match(r"[/~$]|[a-zA-Z][\w+.-]*://|[A-Za-z]:/", text):
+        return []
+    names = dict.fromkeys(
+        [text, re.split(r"[#:]| \(| [—–-] ", text)[0].strip(), re.split(r"[#:\s]", text)[0]]
+    )
+    folders = ("", posixpath.dirname(note.path), snapshot.layout.in_wiki(""))
+    words = [name for name in names if name == text or re.search(r"[./]", name) or " " not in text]
+    paths = (posixpath.normpath(posixpath.join(folder, name)) for name in words if name for folder in folders)
+    return [path for path in paths if is_inside(snapshot.layout.root, path)]
+
+
+def _is_changed(snapshot: Snapshot, note: Checkpoint, path: str, commits: list[Commit]) -> bool:
+    """Edits that were only committed since do not count, and nor does a checkout that only touched it."""
+    tree, place, saved = snapshot.repository.tree, snapshot.layout.absolute(path), saved_at(snapshot, note)
+    is_committed = any(f"{name}/".startswith(f"{path}/") for commit in commits for name in commit.changes)
+    if saved is None or not os.path.isfile(place):
+        return is_committed
+    return os.path.getmtime(place) > saved and (
+        is_committed or path in tree.dirty or path not in tree.committed
+    )
+
+
+def _vanished(snapshot: Snapshot, text: str, path: str) -> str:
+    name = symbol_name(text.partition("::")[2].partition(" ")[0])
+    content = snapshot.repository.working_text(path) if name else None
+    return name if name and content is not None and not has_word(content, name) else ""
+
+
+def _missing(snapshot: Snapshot, text: str, paths: list[str]) -> tuple[State, str]:
+    repository, layout = snapshot.repository, snapshot.layout
+    ever = repository.history.touching
+    for path in paths:
+        archived = layout.in_wiki(ARCHIVE, posixpath.basename(path))
+        if path.startswith(layout.in_wiki("")) and archived in snapshot.memory.documents and path == paths[0]:
+            return "archived", archived
+        if path in ever:
+            return ("moved", moved) if (moved := repository.renames.moved_to(path)) else ("gone", "")
+        if members := [name for name in ever if name.startswith(f"{path}/")][-5:]:
+            moves = ((name[len(path) :], repository.renames.moved_to(name) or "") for name in members)
+            folder = next((new.removesuffix(tail) for tail, new in moves if new.endswith(tail)), "")
+            return ("moved", folder) if folder else ("gone", "")
+    name = re.split(r"[#:\s]", text)[0].removeprefix("./")
+    if len(tails := [path for path in repository.files if path.endswith(f"/{name}")]) == 1:
+        return "present", tails[0]
+    if not tails and len(former := [path for path in ever if path.endswith(f"/{name}")]) == 1:
+        return ("moved", moved) if (moved := repository.renames.moved_to(former[0])) else ("gone", "")
+    is_file = _FILE_NAME.fullmatch(name) or text.startswith("[[")
+    return "gone" if is_file and not tails else "unchecked", ""
+
+
+def check_pointer(
+    snapshot: Snapshot, note: Checkpoint, pointer: Pointer, commits: list[Commit]
+) -> LivePointer:
+    """A thread's name, an address or a place outside the workspace is not checked."""
+    paths = _spellings(snapshot, note, pointer.text)
+    state: State = "present"
+    path = next((path for path in paths if os.path.exists(snapshot.layout.absolute(path))), "")
+    if not path:
+        state, path = _missing(snapshot, pointer.text, paths) if paths else ("unchecked", "")
+    if state == "present" and _is_changed(snapshot, note, path, commits):
+        state = "changed"
+    vanished = _vanished(snapshot, pointer.text, path) if path else ""
+    return LivePointer(pointer.text, state, path, pointer.volatile, vanished)
