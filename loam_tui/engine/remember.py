@@ -1,0 +1,199 @@
+"""Carry out an admission: write a text where it belongs, in one step for undo."""
+
+import re
+from dataclasses import dataclass, replace
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import one_line, printable
+from loam_tui.engine.admit import admit
+from loam_tui.engine.core import Engine
+from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.memory.change import Change
+from loam_tui.memory.checkpoint_writer import add_checkpoint
+from loam_tui.memory.checkpoints import MAX_POINTERS, Checkpoint, Pointer, Workstream
+from loam_tui.memory.dates import local_now, stamp, stamp_like
+from loam_tui.memory.document import update_key
+from loam_tui.memory.front import FrontMatterError, set_field
+from loam_tui.memory.index import add_to_index, link_to
+from loam_tui.memory.layout import spelled
+from loam_tui.memory.log import add_log_entry
+from loam_tui.memory.plan_writer import add_task_note
+from loam_tui.routing import pages
+from loam_tui.routing.judgement import Destination
+from loam_tui.routing.rubric import Admission
+
+__all__ = ["Admission", "Choices", "Remembered", "admit", "remember", "write_memory"]
+
+MAX_TEXT = 200_000
+_TASK_ID = re.compile(r"(?i)\b(?:T|task #?|tarefa )(\d{1,3})\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """What the caller settles. Whatever is left out is worked out from the text."""
+
+    sources: tuple[str, ...] = ()  # files to cite, from the root
+    to: Destination | None = None  # going against the verdict needs a `reason`
+    reason: str = ""
+    page: str | None = None  # the path of a page to add to
+    title: str = ""
+    type: str = ""  # a key of pages.FOLDERS
+    plan: str | None = None
+    task: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    admission: Admission
+    destination: Destination  # the admission's, unless that was overruled
+    path: str | None  # the file that now holds the text; None if nothing was kept
+    outcome: Outcome
+
+
+def _log(change: Change, snapshot: Snapshot, verb: str, subject: str, note: str) -> None:
+    add_log_entry(change, snapshot.layout, local_now().date(), verb, subject, one_line(note, 2000))
+
+
+def _new_page(change: Change, snapshot: Snapshot, text: str, admission: Admission, choices: Choices) -> str:
+    layout, memory = snapshot.layout, snapshot.memory
+    if layout.wiki is None:
+        raise LoamError("There is no wiki to put this in. Make one with loam-tui init.")
+    title, kind = one_line(choices.title, 200) or pages.title_of(text), choices.type or pages.type_of(text)
+    folder = spelled(layout.root, layout.in_wiki(pages.FOLDERS[kind]))
+    path = change.free_name(f"{folder}/{pages.name_of(title)}.md")
+    related = [other for other in admission.related if change.exists(other)]
+    links = [link_to(memory, other) for other in related]
+    try:
+        change.create(path, pages.new_page(text, title, kind, stamp(local_now()), admission.sources, links))
+    except FrontMatterError as error:
+        raise LoamError(f"The text's front matter cannot be used: {error}.") from error
+    for other in related:
+        if other not in admission.sources:
+            change.write(other, pages.add_under(change.read(other), pages.RELATED, [link_to(memory, path)]))
+    add_to_index(change, memory, {path: re.sub(r"[\[\]]", "", pages.lead(text))})
+    verb = "add (file)" if choices.sources else "add (chat)"
+    _log(change, snapshot, verb, layout.wiki_name(path), pages.lead(text))
+    return path
+
+
+def _amend(change: Change, snapshot: Snapshot, path: str, text: str, admission: Admission) -> str:
+    """The date vouches for the whole page, so it stays as it is on one that needs review."""
+    old, page = change.read(path), snapshot.page(path)
+    if one_line(text) in one_line(old):
+        return path
+    new = pages.add_to_page(old, text)
+    new = pages.add_under(new, ("References", "Sources"), [f"`{s}`" for s in admission.sources if s != path])
+    if page and page.status in ("fresh", "uncited") and not page.flagged and not page.document.problem:
+        date, now = page.document.date, local_now()
+        key = update_key(page.document.front) or "updated_at"
+        new = set_field(new, key, stamp_like(date, now) if date else stamp(now))
+    change.write(path, new)
+    _log(change, snapshot, "amend", snapshot.layout.wiki_name(path), pages.lead(text))
+    return path
+
+
+def _guidance(change: Change, snapshot: Snapshot, text: str, choices: Choices) -> str:
+    path = spelled(snapshot.layout.root, "AGENTS.md")
+    if one_line(text) not in one_line(old := change.read(path, "# Guidance for agents\n")):
+        cited = ", ".join(f"`{source}`" for source in choices.sources)
+        change.write(path, pages.add_to_guidance(old, f"{text} (see {cited})" if cited else text))
+    return path
+
+
+def _checkpoint(change: Change, snapshot: Snapshot, text: str, admission: Admission, choices: Choices) -> str:
+    title, tree = choices.title, snapshot.repository.tree
+    pointers = tuple(map(Pointer, admission.sources[:MAX_POINTERS]))
+    stream = Workstream(title, "ready-to-resume", text, pointers)
+    note = Checkpoint("", "", reason="pause", scope=title, workstreams=(stream,))
+    note = replace(note, branch=tree.branch or "", commit=(tree.head or "")[:12])
+    is_ignored = None if tree.problem else snapshot.repository.is_ignored
+    return add_checkpoint(change, snapshot.layout, note, local_now(), is_ignored)
+
+
+def _task_note(change: Change, snapshot: Snapshot, text: str, choices: Choices) -> str:
+    """On the task that is given, else the one that the text names, else the one to do now."""
+    if not snapshot.work.plans:
+        raise LoamError("This belongs on a task, and there is no plan. Keep it with --to checkpoint -m WHY.")
+    plan = snapshot.work.plan(choices.plan)
+    named = _TASK_ID.search(text)
+    task = choices.task or (named and f"T{named[1]}") or (plan.next_task and plan.next_task.id)
+    if not task:
+        raise LoamError(f"{plan.path} has no open task; name one with --task.")
+    add_task_note(change, plan.path, task, text)
+    return plan.path
+
+
+def _destination(admission: Admission, choices: Choices) -> Destination:
+    implied: Destination | None = "wiki" if choices.page else "task" if choices.task else None
+    return choices.to or implied or admission.destination
+
+
+def write_memory(
+    change: Change, snapshot: Snapshot, text: str, admission: Admission, choices: Choices | None = None
+) -> str | None:
+    """Add to `change` what the admission calls for, and give the file that then holds the text.
+
+    None means that nothing is kept: it is discarded, or the verdict is `unsure` and no reason settles it.
+    """
+    choices = choices or Choices()
+    text = printable(text.removeprefix("\ufeff").replace("\r\n", "\n")).strip()
+    if not text:
+        raise LoamError("There is no text to remember.")
+    if len(text) > MAX_TEXT:
+        raise LoamError(f"The text is longer than {MAX_TEXT:,} characters. Cite it with --source instead.")
+    destination, has_reason = _destination(admission, choices), bool(one_line(choices.reason))
+    if destination != admission.destination and not has_reason:
+        raise LoamError(
+            f"The rubric says {admission.destination} ({admission.summary}). Overrule it with -m WHY."
+        )
+    if admission.verdict == "unsure" and not has_reason:
+        return None
+    if has_reason and (choices.to or destination != admission.destination or admission.verdict == "unsure"):
+        subject = f"{admission.verdict} to {destination}: {choices.title or pages.title_of(text)}"
+        _log(
+            change, snapshot, "overrule", subject, f"{choices.reason} (the rubric said: {admission.summary})"
+        )
+    elif admission.adds_nothing and not choices.page:
+        return admission.duplicate_of
+    if destination == "discard":
+        return None
+    if destination == "wiki":
+        is_covered = admission.verdict == "amend" and admission.destination == "wiki"
+        covering = admission.duplicate_of if is_covered and not (choices.to and has_reason) else None
+        if (page := choices.page or covering) is None:
+            return _new_page(change, snapshot, text, admission, choices)
+        if page in choices.sources:
+            raise LoamError(f"{page} is given as a source, and a source is never changed.")
+        return _amend(change, snapshot, page, pages.body_of(text), admission)
+    if destination == "guidance":
+        return _guidance(change, snapshot, pages.body_of(text), choices)
+    if destination == "checkpoint":
+        choices = replace(choices, title=choices.title or pages.title_of(text))
+        return _checkpoint(change, snapshot, pages.body_of(text), admission, choices)
+    return _task_note(change, snapshot, pages.body_of(text), choices)
+
+
+def _message(change: Change, admission: Admission, destination: Destination, path: str | None) -> str:
+    if path is None and destination != "discard":
+        return f"Not kept yet. {admission.question} Settle it with -m WHY, and --to if it is not for {destination}."
+    if path is None:
+        return f"Not kept ({admission.summary})."
+    if path not in change.paths:
+        return f"{path} already says this."
+    return f"{'Wrote' if change.before[path] is None else 'Added it to'} {path}."
+
+
+def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | None = None) -> Remembered:
+    choices = choices or Choices()
+    admission = admit(engine, snapshot, text, choices.sources)
+    if missing := [source for source in choices.sources if source not in admission.sources]:
+        raise LoamError(
+            f"The source {one_line(missing[0], 200)} is not in this workspace. Copy it into raw/."
+        )
+    with engine.writer.change(f"remember {one_line(text, 40)}") as change:
+        path = write_memory(change, snapshot, text, admission, choices)
+    destination = _destination(admission, choices)
+    return Remembered(
+        admission, destination, path, outcome_of(change, _message(change, admission, destination, path))
+    )

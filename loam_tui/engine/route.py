@@ -1,0 +1,19 @@
+"""Name the skill for an intent in this workspace."""
+
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.routing.router import Route, Situation, route_intent
+
+
+def situation_of(snapshot: Snapshot) -> Situation:
+    work = snapshot.work
+    return Situation(
+        has_wiki=snapshot.layout.wiki is not None,
+        has_approved_spec=any(spec.status == "approved" and not work.plan_of(spec) for spec in work.specs),
+        has_open_plan=any(plan.is_active for plan in work.plans),
+        has_checkpoint=bool(work.checkpoints),
+        has_code_pages=any(page.source_path for page in snapshot.memory.of_kind("page")),
+    )
+
+
+def route(snapshot: Snapshot, text: str) -> Route:
+    return route_intent(text, situation_of(snapshot))

@@ -1,0 +1,19 @@
+"""Where the tracked files use a name."""
+
+from collections.abc import Iterator, Sequence
+
+from loam_tui.freshness.git import GitError
+from loam_tui.freshness.repository import Repository
+
+
+def lines_naming(repository: Repository, names: Sequence[str]) -> Iterator[tuple[str, int, str]]:
+    """Path, number and text of the lines outside Markdown that hold one of these whole words."""
+    patterns = [argument for name in names for argument in ("-e", name)]
+    options = "-z -n -I -F -w --no-color --no-column --no-textconv --no-full-name --no-recurse-submodules"
+    try:
+        found = repository.git.run("grep", *options.split(), *patterns, "--", ":!*.md") if names else ""
+    except GitError:  # also how git says that nothing matched
+        return
+    for row in found.split("\n"):
+        if len(fields := row.split("\0")) == 3:
+            yield fields[0], int(fields[1]), fields[2]

@@ -1,0 +1,128 @@
+"""Name the skill for an intent: by its wording, then the precedence rules and the state of the workspace."""
+
+from dataclasses import dataclass
+
+from loam_tui.routing.classifier import MAX_CHARACTERS, features, load_model
+from loam_tui.routing.cues import INTENT_CUES, find_cues
+from loam_tui.routing.words import is_other_language
+
+PREFIX = "loam-"
+OFF_TOPIC = "none"
+SKILLS = {
+    "using": "learn how memory and its skills work",
+    "writing-spec": "write a spec",
+    "planning": "turn an approved spec into a plan",
+    "starting": "work on a plan's tasks",
+    "amending-plan": "change a plan",
+    "checkpointing": "save the state of the work",
+    "resuming": "pick up earlier work",
+    "configuring-agents": "set up a debate between agents",
+    "setting-goals": "set or review a goal",
+    "adding-to-memory": "add a source to the wiki",
+    "querying-memory": "get an answer from memory",
+    "amending-memory": "correct a wrong claim",
+    "linting-memory": "check the health of memory",
+    "normalizing-memory": "bring untidy notes into shape",
+    "reviewing-memory": "list gaps and open questions",
+    "learning-from-session": "keep a lesson",
+    "auditing-guidance": "audit AGENTS.md",
+    "ingesting-codebase": "write pages for the code",
+    "syncing-code-graph": "bring code pages up to date",
+    "scaffolding-wiki": "set up a wiki",
+    "initializing-vault": "set up an Obsidian vault",
+    "scars": "deal with a remembered failure",
+}
+_WORK = ("writing-spec", "planning", "starting", "amending-plan", "checkpointing", "resuming")
+_UPKEEP = (
+    "linting-memory",
+    "normalizing-memory",
+    "reviewing-memory",
+    "auditing-guidance",
+    "syncing-code-graph",
+)
+_NEED_A_WIKI = ("adding-to-memory", "ingesting-codebase", "syncing-code-graph")
+_ENOUGH = 0.27  # the least chance at which a skill is named
+_CLOSE = 0.5  # a runner-up with this share of the winner's chance fits too
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """The state of the workspace, as far as routing depends on it."""
+
+    has_wiki: bool = True
+    has_approved_spec: bool = False  # one that has no plan yet
+    has_open_plan: bool = False
+    has_checkpoint: bool = False
+    has_code_pages: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    skill: str | None  # a folder in skills/; None when the intent is off-topic or unclear
+    alternatives: tuple[str, ...]
+    why: str
+    question: str | None = None  # what to ask, when it is unclear
+    confidence: float = 0.0
+
+
+def intent_features(text: str) -> dict[str, float]:
+    return features(text, find_cues(text[:MAX_CHARACTERS], INTENT_CUES))
+
+
+def _of_two(best: str, second: str, situation: Situation) -> tuple[str, str] | None:
+    """The skill that takes precedence when both fit, and why."""
+    pair = {best, second}
+    if best in _UPKEEP and second in _WORK:
+        return second, "current work comes before upkeep"
+    if pair == {"resuming", "starting"} and situation.has_checkpoint != situation.has_open_plan:
+        if situation.has_checkpoint:
+            return "resuming", "there is a checkpoint, and no open plan"
+        return "starting", "there is an open plan, and no checkpoint"
+    if pair == {"ingesting-codebase", "syncing-code-graph"} and not situation.has_code_pages:
+        return "ingesting-codebase", "there are no code pages yet"
+    return None
+
+
+def _first(skill: str, cues: dict[str, str], situation: Situation) -> tuple[str, str] | None:
+    """The skill that must come before this one, and why."""
+    if skill == "planning":
+        is_vouched_for = "spec" in cues or "approved" in cues
+        if "unapproved" in cues or not (situation.has_approved_spec or is_vouched_for):
+            return "writing-spec", "planning needs an approved spec first"
+    if skill == "initializing-vault" and not situation.has_wiki:
+        return "scaffolding-wiki", "a wiki is scaffolded before its vault"
+    return None
+
+
+def _caveat(skill: str, situation: Situation) -> str:
+    if skill == "configuring-agents":
+        return "; the debate needs approval before it starts"
+    if skill == "planning" and not situation.has_approved_spec:
+        return "; no approved spec here is waiting for a plan, so check that first"
+    return "; there is no wiki yet, so scaffold one first" * (
+        skill in _NEED_A_WIKI and not situation.has_wiki
+    )
+
+
+def choose(text: str, chances: dict[str, float], situation: Situation) -> Route:
+    """Apply the rules to the model's chances, which come likeliest first."""
+    (best, chance), (second, next_chance) = list(chances.items())[:2]
+    fitting = [skill for skill, other in chances.items() if skill != OFF_TOPIC and other >= 0.05][:4]
+    is_foreign = is_other_language(text[:MAX_CHARACTERS])
+    if best == OFF_TOPIC and chance >= 0.5 and not is_foreign:
+        return Route(None, (), "no skill is for this", confidence=chance)
+    if best == OFF_TOPIC or chance < (0.7 if is_foreign else _ENOUGH):
+        options = ", or ".join(SKILLS[skill] for skill in fitting[:2])
+        question = f"Do you want to {options}?" if options else "What do you want to do?"
+        why = "not in English or Portuguese" if is_foreign else "no skill clearly fits"
+        return Route(None, tuple(PREFIX + skill for skill in fitting[:3]), why, question)
+    skill, why = best, f"to {SKILLS[best]}"
+    if next_chance >= _CLOSE * chance:
+        skill, why = _of_two(best, second, situation) or (skill, why)
+    skill, why = _first(skill, find_cues(text[:MAX_CHARACTERS], INTENT_CUES), situation) or (skill, why)
+    others = tuple(PREFIX + other for other in fitting if other != skill)[:3]
+    return Route(PREFIX + skill, others, why + _caveat(skill, situation), confidence=chance)
+
+
+def route_intent(text: str, situation: Situation) -> Route:
+    return choose(text, load_model("intents").chances(intent_features(text)), situation)
