@@ -7,7 +7,9 @@ what the server last held; a sync merges both sides' changes field by field, in 
 import json
 import os
 import re
+import threading
 import time
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
 from loam_tui.base import places
@@ -64,14 +66,14 @@ class Server:
                 socket_connect_timeout=TIME_OUT,
                 retry=Retry(NoBackoff(), 0),
             ) as client:
-                revision = self._revision(client)  # before the lock, so that a silent server holds up no one
+                revision = self._first_contact(client)  # before the lock, so that it holds up no one
                 with store.reading() as table:
                     settled = revision == table.mark("revision") and not _unsent(table)
                 if not settled:
                     with store.writing() as table:
                         self._exchange(client, table)
-        except (redis.RedisError, ValueError) as error:
-            return self._rest(str(error))
+        except (redis.RedisError, ValueError, TimeoutError) as error:
+            return self._rest(str(error) or "it did not answer")
         self.files.remove(self._away)
         return None
 
@@ -80,6 +82,19 @@ class Server:
         self.files.write(self._away, f"{int(time.time())} {why}")
         self.files.add_fault(why)
         return why
+
+    def _first_contact(self, client: "Redis") -> str:
+        """The revision, asked for in a thread because no socket time-out covers the name look-up."""
+        answer: Future[str] = Future()
+
+        def ask() -> None:
+            try:
+                answer.set_result(self._revision(client))
+            except Exception as error:
+                answer.set_exception(error)
+
+        threading.Thread(target=ask, daemon=True).start()
+        return answer.result(TIME_OUT * 3)
 
     def _revision(self, client: "Redis") -> str:
         """`epoch count`. The epoch is new when the server has lost its data, or is another server."""

@@ -8,6 +8,8 @@ import sqlite3
 import stat
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -189,8 +191,6 @@ def test_one_machines_cause_does_not_block_another(agent, project, tmp_path, red
 
 
 def test_twenty_clones_writing_to_redis_at_once_lose_nothing(agent, project, tmp_path, redis_server):
-    from concurrent.futures import ThreadPoolExecutor
-
     books = [clone(project, tmp_path, f"clone{n}").book for n in range(20)]
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(lambda n: books[n].record("", f"tool{n}", "x"), range(20)))
@@ -223,6 +223,23 @@ def test_a_silent_server_is_tried_once(agent, monkeypatch):
         with pytest.raises(BlockingIOError):
             silent.accept()
     assert not any(b"hunter2pw" in p.read_bytes() for p in agent.root.rglob(".loam/**/*") if p.is_file())
+
+
+def test_a_name_look_up_that_hangs_is_given_up_once(agent, redis_server, monkeypatch):
+    release, asked = threading.Event(), []
+
+    def hang(*args):
+        asked.append(args)
+        release.wait()
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", hang)
+    try:
+        agent.book.record("", "make deploy", "x")
+        assert agent.denial("make deploy")
+    finally:
+        release.set()
+    assert len(asked) == 1
 
 
 def test_a_new_working_copy_is_filled_from_redis(agent, redis_server):
