@@ -8,6 +8,7 @@ from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.finding import Finding
 from loam_tui.lint.fixes import mend
+from loam_tui.lint.secrets import hide_secrets
 from loam_tui.memory.change import Change
 
 
@@ -19,6 +20,11 @@ def plan_fixes(engine: Engine, snapshot: Snapshot, findings: Iterable[Finding] |
     change = Change(engine.root, f"fix {count(len(fixable), 'finding')}")
     mend(change, snapshot.memory, fixable, snapshot.now)
     return change
+
+
+def preview(change: Change) -> str:
+    """The change's diff, without any secret that stands near an edit."""
+    return hide_secrets(change.diff())
 
 
 def apply_fixes(engine: Engine, change: Change) -> Outcome:

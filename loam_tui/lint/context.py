@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.places import is_inside
@@ -65,6 +66,11 @@ class Context:
 
     def line(self, path: str, number: int) -> str:
         return "".join(self.lines(path)[number - 1 : number])
+
+    @cached_property
+    def listing(self) -> str:
+        """Every known path in lower case, each between a slash and a line end, to be searched as text."""
+        return "".join(f"/{path}\n" for path in (*self.repository.files, *self.documents)).lower()
 
     def exists(self, path: str) -> bool:
         """Whether a file or folder is in the workspace."""

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from loam_tui.lint.finding import Edit
+from loam_tui.memory.front import newline_of
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """An edit whose old text is not at its place, or that overlaps another, is left out."""
     bom = "\ufeff" * text.startswith("\ufeff")
     lines = text.removeprefix(bom).split("\n")
+    newline = newline_of(text)
     removed, edited_from = set(), dict[int, int]()
     for number, column, old, new in sorted(edits, key=lambda edit: (edit.line, -edit.column)):
         start, end = column - 1, column - 1 + len(old)
@@ -17,5 +19,8 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         if new is None:
             removed.add(number)
         elif end <= edited_from.get(number, end):
-            lines[number - 1], edited_from[number] = line[:start] + new + line[end:], start
+            lines[number - 1], edited_from[number] = (
+                line[:start] + new.replace("\n", newline) + line[end:],
+                start,
+            )
     return bom + "\n".join(line for number, line in enumerate(lines, 1) if number not in removed)

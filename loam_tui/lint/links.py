@@ -37,6 +37,14 @@ def _missing(context: Context, relinker: Relinker, source: Document, link: Link)
     if _climbs_out(link) or not (is_document or (_FILE_NAME.search(path) and not (is_cited or is_history))):
         return
     meant = None if is_cited else relinker.clear_target(source, link)
+    edits = list(relinker.to_path(source, link, meant)) if meant and source.kind != "log" else []
+    if (
+        edits
+        and (target := context.documents.get(meant or ""))
+        and link.fragment
+        and not has_fragment(target, link)
+    ):
+        edits += relinker.to_heading(source, link, target)
     shown = f"[[{link.target}]]" if link.form == "wiki" else link.target
     yield found(
         "LMD001" if is_document else "LNK001",
@@ -46,7 +54,7 @@ def _missing(context: Context, relinker: Relinker, source: Document, link: Link)
         quiet=source.kind == "log",
         target=link.target,
         candidates=filter(None, [meant]),
-        edits=relinker.to_path(source, link, meant) if meant else (),
+        edits=edits,
     )
 
 
@@ -65,7 +73,7 @@ def _fragment(relinker: Relinker, source: Document, link: Link, target: Document
             f"there is no #{fragment} in {where}",
             quiet=source.kind == "log",
             target=named,
-            edits=relinker.to_heading(source, link, target),
+            edits=relinker.to_heading(source, link, target) if source.kind != "log" else (),
         )
 
 

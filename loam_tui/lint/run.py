@@ -45,7 +45,7 @@ def run_lint(
         return known[2]
     from loam_tui.lint.checks import check_all
 
-    kept = check_all(context)
+    kept = check_all(context, settings)
     findings = tuple(sorted(kept, key=lambda f: (RANKS[f.severity], f.file, f.line, f.column, f.rule)))
     cache.put(CACHE_NAME, (ground, context.looks, findings))
     return findings

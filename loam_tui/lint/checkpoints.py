@@ -1,0 +1,61 @@
+"""Checkpoints that are malformed, or point at nothing."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from loam_tui.lint.context import Context
+from loam_tui.lint.finding import Finding
+from loam_tui.lint.paths import is_anywhere, looks_like_file
+from loam_tui.lint.rules import found
+from loam_tui.memory.checkpoints import Checkpoint, read_checkpoint
+
+RESUMABLE = 3  # the newest few; an older note is history, and its findings are info
+
+
+def _is_dangling(context: Context, note: Checkpoint, pointer: str) -> bool:
+    """Pointers also name branches, commands, URLs and tasks; only what is plainly a path is looked for."""
+    path = re.split(r"[#:]| \(| T\d| [—–-] ", pointer)[0].strip()
+    if "://" in pointer or not re.fullmatch(r"[\w.][\w./@+-]*", path):
+        return False
+    places = (
+        posixpath.join(folder, path)
+        for folder in ("", posixpath.dirname(note.path), context.layout.in_wiki())
+    )
+    if any(context.exists(posixpath.normpath(place)) for place in places) or path.startswith("../"):
+        return False
+    is_path = looks_like_file(path) or ("/" in path and context.exists(path.partition("/")[0]))
+    archived = context.layout.in_wiki(".archive", posixpath.basename(path))
+    return is_path and archived not in context.documents and not is_anywhere(context, path)
+
+
+def _line_of(context: Context, path: str, words: str) -> int:
+    return next((number for number, line in enumerate(context.lines(path), 1) if words in line), 0)
+
+
+def check_checkpoints(context: Context) -> Iterator[Finding]:
+    memory = context.memory
+    read = memory.derive(
+        context.cache,
+        "checkpoints",
+        Checkpoint,
+        ("checkpoint",),
+        lambda d: read_checkpoint(d, memory.text(d.path)),
+    )
+    notes = sorted(
+        (n for n in read.values() if n.name.lower() not in ("readme", "index")), key=lambda n: n.order
+    )
+    names = {document.stem for document in memory.of_kind("checkpoint", "archived")}
+    for age, note in enumerate(reversed(notes)):
+        is_old = age >= RESUMABLE
+        is_free_form = not (note.name.startswith("checkpoint-") or note.reason)
+        if note.problems and not context.documents[note.path].problem:
+            message = "; ".join(problem.message for problem in note.problems)
+            yield found("CHK001", note.path, note.problems[0].line, message, quiet=is_old or is_free_form)
+        pointers = (p.text for stream in note.open_workstreams for p in stream.pointers if not p.volatile)
+        missing = [pointer for pointer in dict.fromkeys(pointers) if _is_dangling(context, note, pointer)]
+        for name in missing + [
+            name for name in (note.previous, note.supersedes) if name and name not in names
+        ]:
+            line = _line_of(context, note.path, name)
+            yield found("CHK002", note.path, line, f"{name} is not there", quiet=is_old, target=name)

@@ -1,0 +1,58 @@
+"""Date drift: times without an offset, zone labels, and the separator of a decision."""
+
+import re
+from collections.abc import Iterator
+from datetime import timezone
+
+from loam_tui.lint.finding import Edit, Finding
+from loam_tui.lint.rules import found
+from loam_tui.memory.dates import moment_or_none
+from loam_tui.memory.document import Document
+from loam_tui.memory.front import body_start
+
+_TIME = (
+    r"""["']?(?P<time>\d{4}-\d\d-\d\d \d\d:\d\d(?P<seconds>:\d\d)?"""
+    r"""(?P<zone> ?[A-Z]{1,4}(?:[+-]\d[\d:]{0,4})?| ?[+-]\d{4})?)["']?[ \t]*(?:#.*)?$"""
+)
+_IN_FRONT = re.compile(r"^(?P<key>\w+_(?i:at)):[ \t]*" + _TIME, re.M)
+_CAPTURED = re.compile(r"^[-*] \**(?P<key>Captured)\**:\** *" + _TIME, re.M)
+_DECISION = re.compile(r"^- \d{4}-\d\d-\d\d( +- +|: +)(?=\S)", re.M)
+
+
+def _place(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
+def _drift(path: str, text: str, match: re.Match[str], zone: timezone) -> Finding:
+    old, (line, column), edits = match["time"], _place(text, match.start("time")), []
+    if moment := moment_or_none(old):
+        when = moment.start if moment.has_zone else moment.start.replace(tzinfo=zone)
+        is_label = (match["zone"] or "").strip()[:1].isalpha()
+        if is_label and when.astimezone(zone).date() == when.date():  # other fields and names rest on the day
+            when = when.astimezone(zone)
+        new = when.isoformat(" ", "seconds" if match["seconds"] else "minutes")
+        edits = [Edit(line, column, old, f"{new[:-6]} {new[-6:]}")]
+    rule, fault = ("DAT002", "no offset such as +01:00") if match["zone"] else ("DAT001", "no offset")
+    return found(rule, path, line, f"{match['key']} is {old}, with {fault}", target=match["key"], edits=edits)
+
+
+def _is_decision(document: Document, line: int) -> bool:
+    above = [heading.text for heading in document.headings if heading.line < line]
+    return "decision" in "".join(above[-1:]).lower()
+
+
+def check_dates(document: Document, text: str, zone: timezone) -> Iterator[Finding]:
+    """`zone` is the writer's: a time with no offset is taken to be in it."""
+    path, start = document.path, body_start(text)
+    yield from (_drift(path, text, match, zone) for match in _IN_FRONT.finditer(text, 0, start))
+    if "Captured" not in text and not any("decision" in h.text.lower() for h in document.headings):
+        return
+    from loam_tui.memory.markdown import mask_code
+
+    prose = mask_code(text)
+    yield from (_drift(path, text, match, zone) for match in _CAPTURED.finditer(prose, start))
+    for match in _DECISION.finditer(prose, start):
+        line, column = _place(text, match.start(1))
+        if _is_decision(document, line):
+            message = f'the date is followed by "{match[1].strip()}"'
+            yield found("DAT003", path, line, message, edits=[Edit(line, column, match[1], " — ")])

@@ -1,0 +1,109 @@
+"""Findings for programs: JSON, JSON lines in the shape of scchearn/loam's, SARIF and GitHub's annotations."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+from loam_tui import __version__
+from loam_tui.lint.finding import Finding
+from loam_tui.lint.rules import all_rules
+from loam_tui.lint.secrets import hide_secrets
+from loam_tui.memory.workspace import Memory
+
+_KEYS = ("rule", "severity", "file", "line", "message", "fixable", "column", "target", "candidates")
+_MAX_CONTEXT = 2000
+
+
+def as_json(finding: Finding) -> dict[str, Any]:
+    return {key: getattr(finding, key) for key in _KEYS} | {"name": all_rules()[finding.rule].name}
+
+
+def as_jsonl(findings: Sequence[Finding], memory: Memory) -> Iterator[str]:
+    rules, lines_of = all_rules(), cache(lambda path: hide_secrets(memory.text(path)).split("\n"))
+    rows = []
+    for finding in findings:
+        rule = rules[finding.rule]
+        line = 0 if rule.id.startswith("MEM") else finding.line  # that shape gives these no position
+        text = "".join(lines_of(finding.file)[line - 1 : line]) if line and rule.id != "SEC001" else ""
+        rows.append(
+            {
+                "schema_version": "1",
+                "domain": rule.domain,
+                "rule": rule.id,
+                "rule_names": [rule.id, rule.name],
+                "severity": finding.severity,
+                "file": finding.file,
+                "line": line,
+                "column": line and (finding.column or 1),
+                "end_line": line and finding.end_line,
+                "end_column": line and (finding.end_column or len(text) + 1),
+                "description": rule.summary,
+                "detail": finding.message,
+                "context": text[:_MAX_CONTEXT],
+                "evidence": {"fixable": "true"} if finding.fixable else {},
+                "target": finding.target,
+                "candidates": finding.candidates,
+            }
+        )
+    order = ("file", "line", "column", "domain", "rule")
+    rows.sort(key=lambda row: (*(row[key] for key in order), row["target"] or "", row["candidates"]))
+    return (json.dumps(row, separators=(",", ":")) for row in rows)
+
+
+def _location(finding: Finding, prefix: str) -> dict[str, Any]:
+    region = {"startLine": finding.line or 1}  # GitHub's code scanning wants a line
+    if finding.column:
+        region |= {
+            "startColumn": finding.column,
+            "endLine": finding.end_line,
+            "endColumn": finding.end_column,
+        }
+    uri = quote(prefix + finding.file, errors="replace")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def as_sarif(findings: Sequence[Finding], prefix: str) -> str:
+    """SARIF 2.1.0. `prefix` leads from the repository's root to the workspace."""
+    levels = {"error": "error", "warning": "warning", "info": "note"}
+    rules = [
+        {
+            "id": rule.id,
+            "name": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.why},
+            "help": {"text": rule.mend},
+            "defaultConfiguration": {"level": levels[rule.severity]},
+        }
+        for rule in all_rules().values()
+    ]
+    results = [
+        {
+            "ruleId": finding.rule,
+            "level": levels[finding.severity],
+            "message": {"text": finding.message},
+            "locations": [_location(finding, prefix)],
+        }
+        for finding in findings
+    ]
+    driver = {"name": "loam-tui", "version": __version__, "rules": rules}
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    return json.dumps(
+        {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    )
+
+
+def _escaped(text: str, special: str = "") -> str:
+    return "".join(f"%{ord(c):02X}" if c in f"%\r\n{special}" else c for c in text)
+
+
+def as_github(findings: Sequence[Finding], prefix: str) -> Iterator[str]:
+    """Workflow commands, which GitHub Actions shows beside the lines of a pull request."""
+    for finding in findings:
+        about: dict[str, object] = {"file": prefix + finding.file, "line": finding.line}
+        if finding.column and finding.end_line == finding.line:
+            about |= {"col": finding.column, "endColumn": finding.end_column}
+        about["title"] = f"{finding.rule} {all_rules()[finding.rule].name}"
+        properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in about.items() if value)
+        yield f"::{finding.severity if finding.fails else 'notice'} {properties}::{_escaped(finding.message)}"

@@ -1,0 +1,152 @@
+"""The audit of guidance: the shim, length, repeats, and paths and commands that no longer exist."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+from loam_tui.lint.commands import Commands, script_paths
+from loam_tui.lint.context import Context
+from loam_tui.lint.finding import Finding
+from loam_tui.lint.paths import is_anywhere, looks_like_file
+from loam_tui.lint.rules import found
+from loam_tui.memory.citations import citations
+from loam_tui.memory.document import Document
+
+ROOT_LINES, PACKAGE_LINES = 150, 50
+_REPEAT_WORDS = 6  # a shorter line repeats by chance
+_FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*(\w*)")
+_SHELLS = ("", "sh", "bash", "zsh", "shell", "console")
+_PLACEHOLDER = re.compile(
+    r"(?<![a-z])(?:foo|bar|baz|x{1,4}|y{4}|n{2,4}|my|your|name|example|sample|some|new|path/to)(?![a-z])|\.\.\.",
+    re.I,
+)
+_NOT_A_CLAIM = re.compile(
+    r"\b(?:e\.g|example|such as|like|creat|generat|writes?\b|written|output|produce|optional"
+    r"|if (?:present|it|the|any)|remov|delet|former|legacy|deprecat|renam|never|not\b|no\b"
+    r"|don't|avoid|instead of|used to)",
+    re.I,
+)
+
+
+def _fenced(lines: list[str]) -> dict[int, str]:
+    """The language of each line in a code block."""
+    languages, fence, language = {}, "", ""
+    for number, line in enumerate(lines, 1):
+        match = _FENCE.match(line)
+        if fence:
+            languages[number] = language
+            fence = "" if match and match[1].startswith(fence) else fence
+        elif match:
+            fence, language = match[1], match[2].lower()
+    return languages
+
+
+def _shape(context: Context, file: Document) -> Iterator[Finding]:
+    folder, name = posixpath.split(file.path)
+    text = context.memory.text(file.path)
+    if name.lower() == "claude.md" and file.real == file.path:
+        agents = context.layout.absolute(posixpath.join(folder, "AGENTS.md"))
+        is_linked_to = os.path.realpath(agents) == context.layout.absolute(file.path)
+        if text.strip() not in ("@AGENTS.md", "@./AGENTS.md") and not is_linked_to:
+            has_agents = context.exists(posixpath.join(folder, "AGENTS.md"))
+            message = (
+                "it holds more than @AGENTS.md"
+                if has_agents
+                else "there is no AGENTS.md, so other agents miss this"
+            )
+            yield found("GDE001", file.path, 0, message)
+    limit = PACKAGE_LINES if folder and not folder.startswith(".claude") else ROOT_LINES
+    if file.lines > limit:
+        yield found("GDE002", file.path, 0, f"it has {file.lines:,} lines; aim for {limit}")
+    if file.path.lower() == "agents.md":
+        designs = (
+            path
+            for path in ("DESIGN.md", "design.md", "Design.md", ".stitch/DESIGN.md")
+            if context.exists(path)
+        )
+        if (design := next(designs, None)) and "design.md" not in text.lower():
+            yield found("GDE006", file.path, 0, f"it does not mention {design}", target=design)
+
+
+def _repeats(context: Context, files: list[Document]) -> Iterator[Finding]:
+    """Only between files that are loaded together: a file, and those of its own folder or one above."""
+    seen: dict[str, list[tuple[str, int]]] = {}
+    for file in sorted(files, key=lambda d: (d.path.count("/"), d.stem != "AGENTS", d.path)):
+        lines = context.lines(file.path)
+        fenced, repeats = _fenced(lines), list[tuple[int, str, int]]()
+        for number, line in enumerate(lines, 1):
+            words = re.findall(r"\w+", re.sub(r"^\s*\d+[.)]", "", line.lower()))
+            if len(words) >= _REPEAT_WORDS and number not in fenced and line.lstrip()[0] not in "#|<":
+                earlier = seen.setdefault(" ".join(words), [])
+                above = (at for at in earlier if file.path.startswith(at[0][: at[0].rfind("/") + 1]))
+                if twin := next(above, None):
+                    repeats.append((number, *twin))
+                else:
+                    earlier.append((file.path, number))
+        for other in dict.fromkeys(path for _, path, _ in repeats):
+            (number, _, at), *more = (repeat for repeat in repeats if repeat[1] == other)
+            others = f", and {len(more)} more lines repeat that file" if more else ""
+            yield found("GDE003", file.path, number, f"this repeats {other}:{at}{others}", target=other)
+
+
+def _is_missing(context: Context, file: Document, path: str) -> bool:
+    """A path with a folder in it, that names a file or lies in a folder that exists, and is nowhere."""
+    name = path.removeprefix("./")
+    if not re.fullmatch(r"[\w.][\w.-]*(?:/[\w.-]+)*/?", name) or "/" not in path.rstrip("/"):
+        return False
+    places = [
+        posixpath.normpath(posixpath.join(folder, name)) for folder in (posixpath.dirname(file.real), "")
+    ]
+    if _PLACEHOLDER.search(name) or places[0].startswith("../") or any(map(context.exists, places)):
+        return False
+    top = name.partition("/")[0]
+    is_ours = context.exists(top) or context.exists(posixpath.join(posixpath.dirname(file.real), top))
+    if "." in top[1:] and "/" in name:
+        return False  # `github.com/x/y`, `a.py/b.py`
+    if not (
+        (is_ours and name.endswith("/")) or (looks_like_file(name) and (is_ours or not top.startswith(".")))
+    ):
+        return False
+    archived = context.layout.in_wiki(".archive", posixpath.basename(name))
+    if is_anywhere(context, name) or archived in context.documents:
+        return False
+    return not any(
+        context.repository.is_ignored(place + "/" * name.endswith("/")) for place in dict.fromkeys(places)
+    )
+
+
+def _gone(context: Context, file: Document, commands: Commands) -> Iterator[Finding]:
+    lines = context.lines(file.path)
+    code = [(m.line, m.text) for m in file.mentions if m.place == "code"]
+    code += [(n, lines[n - 1]) for n, language in _fenced(lines).items() if language in _SHELLS]
+    named = [(c.line, c.path, c.place == "link") for c in citations(file) if c.place != "front"]
+    named += [(number, path, False) for number, text in code for path in script_paths(text)]
+    verdict = context.verdicts.get(file.path)
+    told = {written for row in (verdict.evidence if verdict else ()) for written in row.written}
+
+    def is_claim(number: int) -> bool:
+        return not _NOT_A_CLAIM.search(
+            re.sub(r"`[^`]*`|\S*/\S*", "", context.line(file.path, number).partition(" #")[0])
+        )
+
+    for number, path, is_link in sorted(named):
+        wanted = f"./{path}" if is_link and "/" not in path else path
+        is_new = told.isdisjoint((path, path.removeprefix("./")))
+        if is_new and (is_link or is_claim(number)) and _is_missing(context, file, wanted):
+            told.add(path)
+            yield found("GDE004", file.path, number, f"{path} is not there", target=path)
+    for number, text in sorted(code):
+        for command, problem in commands.missing(text, posixpath.dirname(file.real)):
+            if command not in told and is_claim(number):
+                told.add(command)
+                yield found("GDE005", file.path, number, f"{command}: {problem}", target=command)
+
+
+def check_guidance(context: Context) -> Iterator[Finding]:
+    files = [document for document in context.memory.of_kind("guidance") if document.readable]
+    commands = Commands(context)
+    yield from _repeats(context, files)
+    for file in files:
+        yield from _shape(context, file)
+        yield from _gone(context, file, commands)

@@ -1,0 +1,89 @@
+"""Memory in the wrong substrate. Cheap cues choose the few texts that the admission judge is asked about."""
+
+import re
+from collections.abc import Iterator
+
+from loam_tui.lint.finding import Finding
+from loam_tui.lint.rules import found
+from loam_tui.memory.document import Document
+from loam_tui.memory.front import body_start
+
+MAX_PAGE = 4000  # characters; a longer page is not a jotting
+_PASSING = re.compile(
+    r"\b(?:today|tonight|yesterday|tomorrow|right now|at the moment|this (?:morning|afternoon)"
+    r"|left off|next step|currently (?:on|fail|work|debug)|(?:current|on) branch|uncommitted|wip"
+    r"|i (?:ran|was|am|just|stopped)|\d+ (?:passed|failed)|traceback|hoje|ontem|amanhã|parei)\b"
+)
+_PASSING_HINTS = (
+    *(
+        "today",
+        "tonight",
+        "yesterday",
+        "tomorrow",
+        "now",
+        "moment",
+        "this ",
+        "left off",
+        "next step",
+        "currently",
+    ),
+    *(
+        "branch",
+        "uncommitted",
+        "wip",
+        "i ",
+        "passed",
+        "failed",
+        "traceback",
+        "hoje",
+        "ontem",
+        "amanh",
+        "parei",
+    ),
+)
+_ORDER = re.compile(r"^(?:[-*] )?(?:always|never|do not|don't|run|before (?:you )?(?:commit|push))", re.M)
+_WORKSTREAM = re.compile(r"^- Captured: .*^- Next: ", re.M | re.S)
+
+
+def _is_passing(lowered: str) -> bool:
+    return any(hint in lowered for hint in _PASSING_HINTS) and _PASSING.search(lowered) is not None
+
+
+def _in_page(page: Document, text: str) -> Iterator[Finding]:
+    body = text[body_start(text) :]
+    if page.flags:
+        body = re.sub(r"(?m)^> *Flagged .*", "", body)
+    if len(body) > MAX_PAGE or page.source_path:
+        return
+    if "- Captured: " in body and "```" not in body and _WORKSTREAM.search(body):
+        yield found("SUB001", page.path, 0, "this is a checkpoint; it belongs in checkpoints/")
+    elif _is_passing(lowered := body.lower()) or len(_ORDER.findall(lowered)) >= 2:
+        from loam_tui.routing.judgement import judge_text
+
+        judged = judge_text(body, from_page=True)
+        if judged.ephemeral or (judged.sure and judged.nature == "guidance"):
+            home = "AGENTS.md" if judged.nature == "guidance" else "a checkpoint, or nowhere"
+            yield found("SUB001", page.path, 0, f"this reads as {judged.why}; it belongs in {home}")
+
+
+def _in_guidance(file: Document, text: str) -> Iterator[Finding]:
+    from loam_tui.memory.markdown import mask_code
+
+    for number, (line, prose) in enumerate(
+        zip(text.split("\n"), mask_code(text).split("\n"), strict=True), 1
+    ):
+        is_whole_sentence = re.match(r"(?:[-*] )?\**[A-Z]", line) and line.rstrip().endswith(".")
+        if is_whole_sentence and _is_passing(prose.lower()):
+            from loam_tui.routing.judgement import judge_text
+
+            if (judged := judge_text(line, from_page=True)).ephemeral:
+                yield found(
+                    "SUB001", file.path, number, f"this reads as {judged.why}; it belongs in a checkpoint"
+                )
+
+
+def check_substrate(document: Document, text: str) -> Iterator[Finding]:
+    if document.kind == "page":
+        yield from _in_page(document, text)
+    elif document.kind == "guidance":
+        yield from _in_guidance(document, text)
