@@ -6,8 +6,7 @@ Whatever this module imports delays the first frame.
 import gc
 import os
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual import events
 from textual.actions import ActionParseResult
@@ -159,7 +158,7 @@ class Dashboard(App[None], inherit_bindings=False):
         default_namespace: DOMNode | None = None,
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
-        """An action that raises says why in a toast. One that opens a dialog waits for it, as the next key must."""
+        """An action that raises says why. One that opens a dialog waits for it, as the next key must."""
         try:
             return await super().run_action(action, default_namespace, namespaces)
         except Exception as error:
@@ -199,19 +198,18 @@ class Dashboard(App[None], inherit_bindings=False):
         self.actions.submit(run, done)
 
     def hand_over(self, run: Callable[[], T]) -> T:
-        """Give the terminal to another program until `run` returns. The dashboard comes back even if it raises."""
-        outcome: Callable[[], T] = run
+        """Give the terminal to another program until `run` returns or raises."""
         try:
-            with self.suspend():
+            with self.suspend():  # which does not resume after an exception
                 try:
-                    outcome = partial(_returned, run())
+                    return run()
                 except KeyboardInterrupt:
-                    outcome = partial(_raised, LoamError("Interrupted."))
+                    failure: Exception = LoamError("Interrupted.")
                 except Exception as error:
-                    outcome = partial(_raised, error)
+                    failure = error
         except SuspendNotSupported:
-            outcome = run  # no terminal to give
-        return outcome()
+            return run()
+        raise failure
 
     def show_error(self, error: Exception) -> None:
         self.notify(explained(error), severity="error")
@@ -238,11 +236,3 @@ class Dashboard(App[None], inherit_bindings=False):
         """Whether the screen shows all that has been asked for."""
         lanes = (self.actions, self.details, self.queries)
         return self.is_loaded and not self.feed.is_behind and not any(lane.pending for lane in lanes)
-
-
-def _returned(value: T) -> T:
-    return value
-
-
-def _raised(error: Exception) -> Any:
-    raise error

@@ -31,8 +31,8 @@ class TopBar(Widget):
         self.refresh()
 
     def render(self) -> Content:
-        tone = {"up to date": "$text-muted", "scan failed": "bold $error"}.get(self._state, "$primary")
-        counts = Content.styled(" · ", "$text-muted").join(Content.styled(*each) for each in self._counts)
+        tone = {"up to date": "$foreground 68%", "scan failed": "bold $error"}.get(self._state, "$primary")
+        counts = Content.styled(" · ", "$foreground 68%").join(Content.styled(*each) for each in self._counts)
         right = Content.assemble("  ", counts, "  ", (f"{self._state:>10} ", tone))
         place = "".join(f" · {one_line(part)}" for part in self._place)
         left = Content.assemble((" loam", "bold $primary"), place)

@@ -19,6 +19,7 @@ from loam_tui.engine.undo import undo
 from loam_tui.ui.app import PANE_NAMES, Dashboard
 from loam_tui.ui.bars import KeyBar, TopBar
 from loam_tui.ui.dialogs import TextBox
+from loam_tui.ui.help import help_for
 from loam_tui.ui.keys import Command, commands_of, key
 from loam_tui.ui.lines import Place, muted
 from loam_tui.ui.pane import Pane
@@ -80,6 +81,7 @@ class Board(Screen[None], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
+        self.dashboard = cast(Dashboard, self.app)
         self.wiki = WikiPane(3)
         self.panes: list[Pane[Any]] = [PlansPane(1), CheckpointsPane(2), self.wiki, LintPane(4), ScarsPane(5)]
         self.pane: Pane[Any] = self.wiki
@@ -92,10 +94,6 @@ class Board(Screen[None], inherit_bindings=False):
         self._trail: list[Stop] = []
         self._detail: object = None
         self._is_navigating = False
-
-    @property
-    def dashboard(self) -> Dashboard:
-        return cast(Dashboard, self.app)
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -146,11 +144,13 @@ class Board(Screen[None], inherit_bindings=False):
         else:
             title, tab = pane.detail_title(item), self._tab()
             build = partial(pane.detail, snapshot, item, tab)
-        shown, self._detail = self._detail, (pane, pane.view, pane.current_key, tab)
+        shown, self._detail = self._detail, (pane, pane.view, pane.current_key, tab, pane.typed)
         if shown == self._detail and not (top or line):
             self.reader.update(build)
         else:
-            self.reader.show(build, top=top, line=line)
+            self.reader.show(
+                build, top=top, line=line or (0 if item is None else pane.detail_line(item, tab))
+            )
         self._title_detail(one_line(title), tab)
         self._show_keys()
 
@@ -333,9 +333,8 @@ class Board(Screen[None], inherit_bindings=False):
 
     def action_undo(self) -> None:
         def show_restored(outcome: Outcome) -> None:
-            pages = [path for path in outcome.changed if self.wiki.could_list(path)]
-            if pages and self.pane is self.wiki:
-                self.wiki.select(pages[0])
+            if self.pane is self.wiki:
+                self.wiki.expect(*outcome.changed)
 
         self.dashboard.act(undo, show_restored)
 
@@ -347,8 +346,6 @@ class Board(Screen[None], inherit_bindings=False):
         self.app.theme = (LIGHT if self.app.current_theme.dark else DARK).name
 
     def action_help(self) -> None:
-        from loam_tui.ui.help import help_for
-
         self.dashboard.ask(help_for(self))
 
     def action_palette(self) -> None:

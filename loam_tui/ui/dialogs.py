@@ -1,6 +1,7 @@
 """Dialogs. Escape cancels each. Their keys have no ids, so no setting can change what confirms."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple, TypeVar
 
 from textual import events
@@ -13,6 +14,7 @@ from textual.widgets import Button, Input, Static
 
 from loam_tui.base.text import one_line, printable
 from loam_tui.ui.fuzzy import narrow, searchable
+from loam_tui.ui.lines import Block
 from loam_tui.ui.reader import Build, Reader
 from loam_tui.ui.rowlist import Row, RowList
 
@@ -227,3 +229,30 @@ class Picker(Dialog[T]):
         self.on_input_changed()
         if choice := self.choices.current:
             self.answer(choice[1])
+
+
+class Probe(Dialog[tuple[str, str]]):
+    """Shows what `judge` makes of a line as it is typed. Answers with the line and the key that ended it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [fixed("enter", "end('enter')"), fixed("tab", "end('tab')")]
+
+    def __init__(
+        self, title: str, hint: str, judge: Callable[[str], Iterable[Block]], value: str = ""
+    ) -> None:
+        super().__init__(title, hint)
+        self._judge = judge
+        self._box, self._reader = TextBox(value), Reader()
+
+    def parts(self) -> ComposeResult:
+        yield self._box
+        yield self._reader
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        self._reader.update(partial(self._judge, self._box.value))
+
+    def action_end(self, pressed: str) -> None:
+        if text := self._box.value.strip():
+            self.answer((text, pressed))

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Lane:
-    """One thread that takes jobs in order. Results and errors come back through `deliver`, on the app's thread."""
+    """One thread that takes jobs in order. Results and errors come back on the app's thread."""
 
     def __init__(
         self, name: str, deliver: Callable[..., object], failed: Callable[[Exception], None]

@@ -83,6 +83,10 @@ def badge(word: str, tone: str) -> Text:
     return text
 
 
+def headline(word: str, tone: str, words: str) -> Line:
+    return Line(prose(words), Text.assemble(badge(word, tone), " "), Text())
+
+
 def fields(pairs: Iterable[tuple[str, str | Text | None]]) -> Iterator[Line]:
     """Labels in a column, with their values. Empty values are left out."""
     shown = [(label, value) for label, value in pairs if value]

@@ -46,7 +46,8 @@ class Listing(RowList[T]):
         self._all: Sequence[T] = ()
         self._texts: list[str] | None = None
         self._asked = 0
-        self._wanted: str | None = None
+        self._wanted: tuple[str, ...] = ()
+        self._from_top = False
         self._left_at: dict[str, str] = {}
 
     # For a subclass to define.
@@ -71,6 +72,10 @@ class Listing(RowList[T]):
 
     def detail_title(self, item: T) -> str:
         return self.key(item)
+
+    def detail_line(self, item: T, tab: str) -> int:
+        """The line of its file at which a detail opens."""
+        return 0
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
         """What to do next. The first sentence should fit a narrow pane."""
@@ -109,7 +114,7 @@ class Listing(RowList[T]):
     def set_view(self, view: str) -> None:
         if view != self.view:
             self._left_at[self.view] = self.current_key or ""
-            self.view, self.typed, self._wanted = view, "", self._left_at.get(view)
+            self.view, self.typed, self._wanted = view, "", (self._left_at.get(view, ""),)
             self.marks.clear()
             self._all, self._texts, self.placeholder = (), None, "Loading…"
             self.set_items(())
@@ -122,28 +127,32 @@ class Listing(RowList[T]):
     def select(self, wanted: str) -> bool:
         """Put the cursor on an item: now if it is listed, else when the next refresh brings it."""
         place = next((n for n, item in enumerate(self.shown) if self.key(item) == wanted), None)
-        self._wanted = wanted if place is None else None
+        self._wanted = (wanted,) if place is None else ()
         if place is not None:
             self.move_to(place)
         return place is not None
+
+    def expect(self, *keys: str) -> None:
+        """Select the first of these items that the next refresh lists."""
+        self._wanted = keys
 
     @property
     def current_key(self) -> str | None:
         return None if self.current is None else self.key(self.current)
 
-    def reload(self) -> None:
+    def reload(self, *, from_top: bool = False) -> None:
         """List the latest snapshot's items again."""
         self._asked += 1
-        if (snapshot := self.board.snapshot) is None:
-            self.retitle()
-        elif self.view in self.SLOW_VIEWS:
-            self.retitle()
-            if not self.shown and self.is_active:
-                self.board.show_detail()
+        self._from_top |= from_top
+        if (snapshot := self.board.snapshot) and self.view not in self.SLOW_VIEWS:
+            self._listed(snapshot, self._asked, self._list(snapshot, self.view, self._asked))
+            return
+        if snapshot:
             work = partial(self._list, snapshot, self.view, self._asked)
             self.dashboard.queries.submit(work, partial(self._listed, snapshot, self._asked))
-        else:
-            self._listed(snapshot, self._asked, self._list(snapshot, self.view, self._asked))
+        self.retitle()
+        if not self.shown:
+            self.moved()
 
     # The rest keeps the list.
 
@@ -155,38 +164,44 @@ class Listing(RowList[T]):
             return (), f"✗ {explained(error)}"
 
     def _listed(self, snapshot: Snapshot, asked: int, found: tuple[Sequence[T], str]) -> None:
-        if asked != self._asked:
-            return
-        old, old_cursor, above = self.shown, self.cursor, self.cursor - self.scroll_offset.y
-        self.snapshot, self._texts = snapshot, None
-        self._all, self.placeholder = found
-        shown = self._narrowed()
-        places = {self.key(item): place for place, item in enumerate(shown)}
-        if self.marks:
-            self.marks &= set(map(self.key, self._all))
-        # If the selected item has gone, the cursor goes to the next one that is left.
-        kept = (places[name] for name in map(self.key, old[old_cursor:]) if name in places)
-        cursor = places.get(self._wanted or "")
-        if cursor is not None or not self.dashboard.feed.is_behind:
-            self._wanted = None
-        self.set_items(shown, next(kept, old_cursor) if cursor is None else cursor)
-        self.scroll_row_to_top(self.cursor - above)
-        if cursor is not None or 0 <= above < self.size.height:
+        if asked == self._asked:
+            self.snapshot, self._texts = snapshot, None
+            self._all, self.placeholder = found
+            if self.marks:
+                self.marks &= set(map(self.key, self._all))
+            self.relist()
+
+    def relist(self) -> None:
+        """Keep the selected item at its height. If it has gone, the cursor goes to the next one left."""
+        following = () if self._from_top else self.shown[self.cursor :]
+        fallback, above = (0, 0) if self._from_top else (self.cursor, self.cursor - self.scroll_offset.y)
+        shown = self.narrowed(self._all)
+        places = {name: place for place, name in enumerate(map(self.key, shown))}
+        wanted = [places[name] for name in self._wanted if name in places]
+        if following and self.cursor < len(shown) and self.key(shown[self.cursor]) == self.current_key:
+            places[self.key(shown[self.cursor])] = self.cursor  # of rows with one key, the same one
+        kept = (places[name] for name in map(self.key, following) if name in places)
+        if wanted or not self.dashboard.feed.is_behind:
+            self._wanted = ()
+        self._from_top = False
+        self.set_items(shown, wanted[0] if wanted else next(kept, fallback))
+        self.scroll_row_to_top(self.scroll_offset.y if wanted else self.cursor - above)
+        if wanted or 0 <= above < self.size.height:
             self.reveal(margin=0)
         self.moved()
 
-    def _narrowed(self) -> Sequence[T]:
-        if not self.typed.strip() or not self._all:
-            return self._all
+    def narrowed(self, items: Sequence[T]) -> Sequence[T]:
+        if not self.typed.strip() or not items:
+            return items
         if self._texts is None:
-            self._texts = [searchable(self.search_text(item)) for item in self._all]
+            self._texts = [searchable(self.search_text(item)) for item in items]
         self.placeholder = "Nothing matches. Esc clears the filter."
-        return [self._all[place] for place in narrow(self.typed, self._texts)]
+        return [items[place] for place in narrow(self.typed, self._texts)]
 
     def set_filter(self, typed: str) -> None:
         """Clearing the filter keeps the selected item."""
         kept, self.typed = self.current_key, typed
-        self.set_items(self._narrowed())
+        self.set_items(self.narrowed(self._all))
         if kept and not typed:
             self.select(kept)
         self.reveal()
@@ -195,7 +210,7 @@ class Listing(RowList[T]):
     def retitle(self) -> None:
         title, room = Content(f"{self.number} {self.NAME}"), self.outer_size.width - len(self.NAME) - 9
         summary = one_line(self.summary(self.snapshot)) if self.snapshot else ""
-        if len(self.VIEWS) > 1 and (self.is_active or not summary):
+        if len(self.VIEWS) > 1 and (self.is_active or not summary or self.view != self.VIEWS[0]):
             title += Content(" ") + tab_strip(self.VIEWS, self.view, "screen.view", room)
         elif summary:
             title += Content.styled(f" ─ {summary}", "not bold")

@@ -17,12 +17,17 @@ An action, or a dialog's `then`, may raise LoamError to say why it cannot be don
 plain text. Keys that all panes have are in `Listing` and `Board`.
 """
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, TypeVar
 
+from textual import events
+
 from loam_tui.base.errors import LoamError
+from loam_tui.base.places import is_inside
 from loam_tui.base.text import count, printable
 from loam_tui.engine.core import Engine
+from loam_tui.engine.drafts import run_editor
 from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.ui.dialogs import Choice, Confirm, Field, Form, Notice, Picker
@@ -39,6 +44,15 @@ class Pane(Listing[T]):
     """What a subclass may define is in `Listing`; what it may call is here."""
 
     NOUN: ClassVar[str] = "row"
+    LEGEND: ClassVar[tuple[str, ...]] = ()  # for the help: each symbol with its meaning
+
+    @property
+    def engine(self) -> Engine:
+        return self.dashboard.engine
+
+    def key_for(self, binding_id: str) -> str:
+        """The key that a binding has now, for a hint."""
+        return next(c.keys[0] for c in self.board.commands(self) if c.binding.id == binding_id)
 
     def seen(self) -> Snapshot:
         """The snapshot on the screen. Take it when the key is pressed, and hand that one to the engine."""
@@ -59,7 +73,7 @@ class Pane(Listing[T]):
         return snapshot, self.current
 
     def act(self, work: Callable[[Engine], Outcome], then: Callable[[Outcome], object] | None = None) -> None:
-        """Run an engine action off the paint thread. Its message or error becomes a toast, and panes refresh."""
+        """Run an engine action off the paint thread, toast its message or error, and refresh."""
         marks = set(self.marks)
 
         def done(outcome: Outcome) -> None:
@@ -118,11 +132,18 @@ class Pane(Listing[T]):
         finally:
             self.dashboard.feed.poke()
 
+    def edit(self, path: str, line: int = 0) -> None:
+        """Open a file of the workspace in the person's editor."""
+        file = os.path.join(self.engine.root, path)
+        if not is_inside(self.engine.root, path) or not os.path.isfile(file):
+            raise LoamError(f"{path} is not a file in this workspace.")
+        self.suspend(lambda: run_editor(file, line))
+
     def visit(self, path: str, line: int = 0) -> None:
         """Show a file of the workspace. Escape comes back."""
         self.board.follow(Place(path, line))
 
-    def on_mouse_down(self) -> None:
+    def on_mouse_down(self, event: events.MouseDown) -> None:
         self.board.switch_to(self)
 
     def action_copy(self) -> None:

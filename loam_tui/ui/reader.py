@@ -1,5 +1,6 @@
 """The widget that shows a detail: the first screenful at once, and the rest if the person stays."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,7 +14,6 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.timer import Timer
 
 from loam_tui.ui.app import Dashboard, explained
 from loam_tui.ui.lines import Block, Place
@@ -30,7 +30,7 @@ class _Sheet:
     """One detail at one width. Only the details thread adds to it."""
 
     rows: Iterator[tuple[Strip, int]]
-    top: int
+    top: int | None  # the first row to show; None for around `line`
     line: int
     strips: list[Strip] = field(default_factory=list)
     sought: range = range(0)  # the rows that show `line`
@@ -61,7 +61,7 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
         self._build: Build = tuple
         self._wanted = self._sheet = _Sheet(iter(()), 0, 0, is_whole=True)
         self._width = 0
-        self._later: Timer | None = None
+        self._later: asyncio.TimerHandle | None = None
         self._link: tuple[int, Place] | None = None  # the row and place of the selected link
 
     @property
@@ -70,7 +70,7 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
 
     @property
     def top(self) -> int:
-        return self.scroll_offset.y if self._wanted is self._sheet else self._wanted.top
+        return self.scroll_offset.y if self._wanted is self._sheet else self._wanted.top or 0
 
     @property
     def selected(self) -> Place | None:
@@ -79,22 +79,33 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
     def show(self, build: Build, *, top: int = 0, line: int = 0) -> None:
         """Show another detail, from row `top`, or around a line of its file."""
         self._build, self._link = build, None
-        self._start(top, line)
+        self._start(None if line else top, line)
+        self._after(_STAY_SECONDS, self._blank)
 
     def update(self, build: Build | None = None) -> None:
         """Show the same detail anew, where it was."""
         self._build = build or self._build
-        is_seeking = self._wanted is not self._sheet and not self._wanted.top
-        self._start(self.top or -(not is_seeking), self._wanted.line)
+        self._start(self.top if self._wanted is self._sheet else self._wanted.top, self._wanted.line)
 
-    def _start(self, top: int, line: int) -> None:
+    def _start(self, top: int | None, line: int) -> None:
         self._width = self.scrollable_content_region.width
         rows = typeset(_caught(self._build), self._width, self.dashboard.inks)
         self._wanted = sheet = _Sheet(rows, top, line)
-        if self._later:
-            self._later.stop()
         if self._width:
-            self._read(sheet, max(0, top) + self.size.height)
+            self._read(sheet, (top or 0) + self.size.height)
+
+    def _after(self, seconds: float, then: Callable[[], object]) -> None:
+        if self._later:
+            self._later.cancel()
+        self._later = asyncio.get_running_loop().call_later(seconds, self.call_later, then)
+
+    def _blank(self) -> None:
+        """The last detail must not stand under the next one's title."""
+        if self._wanted is not self._sheet:
+            self._sheet = _Sheet(iter(()), 0, 0, [Strip([Segment("Loading…", Style(dim=True))])])
+            self.virtual_size = Size(0, 1)
+            self._scroll(0)
+            self.refresh()
 
     def _read(self, sheet: _Sheet, rows: int, then: Callable[[], object] | None = None) -> None:
         height = self.size.height
@@ -110,7 +121,7 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
                 if 0 < sheet.line <= found[1] and not sheet.sought:
                     sheet.sought, sheet.line = range(here, here + 1), found[1]
                     wanted = max(wanted, here + height)
-                elif sheet.line == found[1] and sheet.sought.stop == here:
+                elif sheet.sought and sheet.line == found[1] and sheet.sought.stop == here:
                     sheet.sought = range(sheet.sought.start, here + 1)
 
         self.dashboard.details.submit(work, lambda _: self._arrived(sheet, then))
@@ -122,13 +133,16 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
         self.virtual_size = Size(0, len(sheet.strips))
         if is_new:
             self._sheet = sheet
-            self._scroll(sheet.top or sheet.sought.start - _CONTEXT_ROWS)
+            self._scroll(self._around(sheet.sought) if sheet.top is None else sheet.top)
             self.refresh()
         if then:
             then()
-        elif not sheet.is_whole:
+        if not sheet.is_whole:
             more = partial(self._read, sheet, len(sheet.strips) + _CHUNK_ROWS)
-            self._later = self.set_timer(_STAY_SECONDS if is_new else 0.01, more)
+            self._after(_STAY_SECONDS if is_new else 0.01, more)
+
+    def _around(self, rows: range) -> int:
+        return 0 if rows.stop < self.size.height * 3 // 4 else rows.start - _CONTEXT_ROWS
 
     def _scroll(self, top: int) -> None:
         self.scroll_target_y = self.scroll_y = max(0, min(top, len(self._sheet.strips) - self.size.height))

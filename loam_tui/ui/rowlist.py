@@ -38,15 +38,12 @@ def _fit(text: str, width: int) -> str:
 class RowList(ScrollView, Generic[T], inherit_bindings=False):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
+        self.dashboard = cast("Dashboard", self.app)  # `app` cannot be asked for from another thread
         self.shown: Sequence[T] = ()
         self.cursor = 0
         self.placeholder = ""  # shown when there is no row
         self._name_width = 0
         self._strips: dict[tuple[int, int, str], Strip] = {}
-
-    @property
-    def dashboard(self) -> "Dashboard":
-        return cast("Dashboard", self.app)
 
     @property
     def current(self) -> T | None:
@@ -71,7 +68,8 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
 
     def set_items(self, items: Sequence[T], cursor: int = 0) -> None:
         self.shown, self.cursor = items, max(0, min(cursor, len(items) - 1))
-        self._name_width = max((cell_len(self.row(item).name) for item in items[:_MEASURED_ROWS]), default=0)
+        widths = sorted(cell_len(self.row(item).name) for item in items[:_MEASURED_ROWS]) or [0]
+        self._name_width = max(w for w in widths if w <= 2 * widths[len(widths) // 2] + 4)
         self.virtual_size = Size(0, len(items))
         self.redraw()
 

@@ -17,10 +17,10 @@ def tab_strip(names: Sequence[str], current: str, action: str, room: int) -> Con
         shown.pop(0 if shown.index(current) >= len(shown) / 2 else -1)
     tabs = [
         clickable(
-            name, f"{action}({name!r})", "bold underline" if name == current else "not bold $text-muted"
+            name, f"{action}({name!r})", "bold underline" if name == current else "not bold $foreground 68%"
         )
         for name in shown
     ]
-    strip = Content.styled(" · ", "not bold $text-muted").join(tabs)
+    strip = Content.styled(" · ", "not bold $foreground 68%").join(tabs)
     before, after = "‹" * (shown[0] != names[0]), "›" * (shown[-1] != names[-1])
     return Content.assemble(before, strip, after)

@@ -13,9 +13,9 @@ from textual.strip import Strip
 from loam_tui.base.text import printable
 from loam_tui.ui.lines import Block, Line, Rule, Table
 
-# A row may break after white space, after a slash, and around any character of a script without spaces.
+# A row may break after white space, and around any character of a script without spaces.
 _WIDE = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef"
-_WORD = re.compile(rf"\n|(?:[{_WIDE}][，。、；：）！？]?|[^ \n/{_WIDE}]+/?|/) *| +")
+_WORD = re.compile(rf"\n|(?:[{_WIDE}][，。、；：）！？]?|[^ \n{_WIDE}]+) *| +")
 _NARROWEST_COLUMN = 12
 _MEASURED_ROWS = 60
 _GAP = Segment("  ")
@@ -31,6 +31,13 @@ def segments(text: Text, console: Console) -> list[Segment]:
     ]
 
 
+def _parts(word: str, width: int) -> list[str]:
+    """A word too long for a row is broken after its slashes, or else anywhere."""
+    if cell_len(word.rstrip(" ")) <= width:
+        return [word]
+    return [part for piece in re.split("(?<=/)", word) for part in chop_cells(piece, width)]
+
+
 def _wrap(pieces: list[Segment], width: int) -> Iterator[list[Segment]]:
     row: list[Segment] = []
     used = 0
@@ -42,7 +49,7 @@ def _wrap(pieces: list[Segment], width: int) -> Iterator[list[Segment]]:
         run = ""
         for match in _WORD.finditer(text):
             word = match[0]
-            for part in chop_cells(word, width) if cell_len(word.rstrip(" ")) > width else [word]:
+            for part in _parts(word, width):
                 if part == "\n" or (used and part.strip() and used + cell_len(part.rstrip(" ")) > width):
                     yield [*row, Segment(run.rstrip(" "), style)]
                     row, run, used = [], "", 0

@@ -1,25 +1,168 @@
-"""The Lint pane."""
+"""The Lint pane: findings grouped by decision, each with its rule, its place and its fix."""
 
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import ClassVar
 
+from rich.text import Text
+from textual.binding import BindingType
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import count
+from loam_tui.engine.fixes import apply_fixes, plan_fixes
 from loam_tui.engine.snapshot import Snapshot
+from loam_tui.lint.finding import Finding
 from loam_tui.lint.groups import Item, group_findings
-from loam_tui.ui.lines import Block
+from loam_tui.memory.change import Change
+from loam_tui.ui.keys import key
+from loam_tui.ui.lines import (
+    Block,
+    Place,
+    Rule,
+    fields,
+    headline,
+    indented,
+    link,
+    muted,
+    prose,
+    quoted,
+    unified_diff,
+)
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.rowlist import Row
+
+_LOOKS = {"error": ("✗", "error"), "warning": ("!", "warning"), "info": ("·", "muted")}
+_SECRET = "SEC001"
+_QUOTED_FINDINGS = 20
+
+
+def _places(snapshot: Snapshot, item: Item) -> Iterator[Block]:
+    """A line that holds a secret is never quoted, for whichever rule."""
+    secrets = {(f.file, f.line) for f in snapshot.findings or () if f.rule == _SECRET}
+    for file, findings in groupby(item.findings, key=lambda finding: finding.file):
+        lines = snapshot.memory.text(file).split("\n") if len(item.findings) <= _QUOTED_FINDINGS else []
+        for finding in findings:
+            yield from ("", link(finding.place, Place(file, finding.line)))
+            yield from [indented(prose(finding.message))] * (finding.message != item.title)
+            if 0 < finding.line <= len(lines) and (file, finding.line) not in secrets:
+                yield quoted(_marked(lines[finding.line - 1], finding))
+
+
+def _marked(line: str, finding: Finding) -> Text:
+    text = Text(line)
+    if finding.column:
+        end = finding.end_column - 1 if finding.end_line == finding.line else None
+        text.stylize("broken", finding.column - 1, end)
+    start = max(0, finding.column - 120)
+    return Text.assemble("…" * bool(start), text[start : start + 300], "…" * (len(line) > start + 300))
+
+
+def _rule(item: Item) -> Iterator[Block]:
+    rule = item.rule
+    yield from (Rule(f"{rule.id} {rule.name}"), prose(rule.summary), "")
+    yield from fields([("Why", prose(rule.why)), ("Mend", prose(rule.mend)), ("Fix", prose(rule.fix))])
 
 
 class LintPane(Pane[Item]):
     NAME = "Lint"
+    NOUN = "finding"
+    LEGEND = tuple(f"{symbol} {severity}" for severity, (symbol, _) in _LOOKS.items())
+    TABS = ("Finding", "Fix", "Rule")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("f", "fix", "fix", "Preview the finding's fix, and apply it", id="lint.fix"),
+        key("F", "fix_all", "fix all", "Preview every fix, and apply them as one step", id="lint.fix_all"),
+        key("e", "edit", "edit", "Open the place in $EDITOR", id="lint.edit"),
+    ]
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self._grouped: tuple[object, list[Item]] = (None, [])
 
     def items(self, snapshot: Snapshot, view: str) -> Sequence[Item]:
-        return group_findings(snapshot.findings or ())
+        if snapshot.findings is not self._grouped[0]:
+            self._grouped = snapshot.findings, group_findings(snapshot.findings or ())
+        return self._grouped[1]
 
     def key(self, item: Item) -> str:
         return item.key
 
     def row(self, item: Item) -> Row:
-        return Row("", item.where, item.title)
+        symbol, tone = _LOOKS[item.severity]
+        name = posixpath.basename(item.where).replace(".md", "")
+        return Row(symbol, name, "fix: " * item.fixable + item.title.replace("`", ""), tone)
+
+    def search_text(self, item: Item) -> str:
+        return f"{super().search_text(item)} {item.rule.id} {item.rule.name} {item.severity} {item.where}"
+
+    def summary(self, snapshot: Snapshot) -> str:
+        if snapshot.findings is None:
+            return "checking"
+        counts = Counter(finding.severity for finding in snapshot.findings)
+        failing = [count(counts[name], name) for name in ("error", "warning") if counts[name]]
+        return " · ".join(failing) or "clean"
+
+    def empty_text(self, snapshot: Snapshot, view: str) -> str:
+        if snapshot.findings is None:
+            return "Checking…"
+        return "No findings. Run `loam-tui lint` in CI to keep it so."
+
+    def tabs(self, item: Item) -> Sequence[str]:
+        return self.TABS if item.fixable else ("Finding", "Rule")
+
+    def detail_title(self, item: Item) -> str:
+        return item.rule.id
 
     def detail(self, snapshot: Snapshot, item: Item, tab: str) -> Iterable[Block]:
-        return [finding.message for finding in item.findings]
+        if tab == "Finding":
+            yield headline(item.severity, _LOOKS[item.severity][1], item.title)
+            hint = f"{self.key_for('lint.fix')} fixes it. {item.rule.fix}"
+            yield muted(hint if item.fixable else item.rule.mend)
+            yield from _places(snapshot, item)
+        elif tab == "Fix":
+            yield from unified_diff(plan_fixes(self.engine, snapshot, item.findings).diff())
+        else:
+            yield from _rule(item)
+
+    def copy_text(self, item: Item) -> str:
+        return "\n".join(f"{finding.place}: {finding.rule} {finding.message}" for finding in item.findings)
+
+    def open(self, item: Item) -> None:
+        """Of findings in several files, the person picks one from the detail."""
+        if len(item.files) == 1:
+            self.visit(item.findings[0].file, item.findings[0].line)
+        else:
+            self.tab = "Finding"
+            super().open(item)
+
+    def _fix(self, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        findings = [finding for item in items if item.fixable for finding in item.findings]
+
+        def ask(change: Change) -> None:
+            if not change.paths:
+                raise LoamError("There is nothing left to fix.")
+            self.confirm(
+                f"Fix {count(len(findings), 'finding')} in {count(len(change.paths), 'file')}?",
+                lambda: unified_diff(change.diff()),
+                "Apply",
+                lambda: self.act(lambda engine: apply_fixes(engine, change)),
+            )
+
+        self.compute(lambda engine: plan_fixes(engine, snapshot, findings), ask)
+
+    def action_fix(self) -> None:
+        snapshot, items = self.selection()
+        if not any(item.fixable for item in items):
+            raise LoamError(f"This takes a person: {items[0].rule.mend}")
+        self._fix(snapshot, items)
+
+    def action_fix_all(self) -> None:
+        if not any(item.fixable for item in self.shown):
+            raise LoamError("None of these findings has a fix.")
+        self._fix(self.seen(), self.shown)
+
+    def action_edit(self) -> None:
+        first = self.one()[1].findings[0]
+        place = self.board.reader.selected or Place(first.file, first.line)
+        self.edit(place.path, place.line)

@@ -1,34 +1,312 @@
 """The Wiki pane: what has gone stale and why, and the keys that deal with it."""
 
-from collections.abc import Iterable, Sequence
+import posixpath
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
+from typing import ClassVar, NamedTuple
 
+from textual.binding import BindingType
+from textual.strip import Strip
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import count
+from loam_tui.engine import review
+from loam_tui.engine.core import Engine
+from loam_tui.engine.drafts import Draft
+from loam_tui.engine.gaps import Gap, gaps
+from loam_tui.engine.outcome import Outcome
+from loam_tui.engine.recent import Item as Written
+from loam_tui.engine.recent import recent
+from loam_tui.engine.recent_actions import accept
+from loam_tui.engine.search import Hit, search
 from loam_tui.engine.snapshot import Page, Snapshot
+from loam_tui.engine.status import cannot_judge
+from loam_tui.ui.keys import key
 from loam_tui.ui.lines import Block
 from loam_tui.ui.markdown import file_blocks
 from loam_tui.ui.pane import Pane
+from loam_tui.ui.panes import wiki_tabs
+from loam_tui.ui.panes.wiki_capture import Capture
+from loam_tui.ui.panes.wiki_recent import Recent
 from loam_tui.ui.rowlist import Row
 
+_HITS = 50
+_GENERIC_NAMES = {"readme", "index", "_index", "overview", "agents", "claude", "skill"}
+_GAP_LOOKS = {
+    "flag": ("⚑", "accent"),
+    "contradiction": ("≠", "error"),
+    "question": ("?", "warning"),
+    "todo": ("□", "secondary"),
+    "unwritten": ("∅", "muted"),
+}
 
-class WikiPane(Pane[Page]):
+
+class Guest(NamedTuple):
+    """A file that a link led to, listed for as long as it is visited."""
+
+    path: str
+
+
+Entry = Page | Written | Gap | Hit | Guest
+
+
+def short_name(path: str) -> str:
+    folder, name = posixpath.split(path)
+    if name.lower().removesuffix(".md") in _GENERIC_NAMES:
+        return posixpath.join(posixpath.basename(folder), name)
+    return name.removesuffix(".md")
+
+
+def _note(page: Page) -> str:
+    if page.status != "stale" and page.flagged:
+        return f"flagged: {page.flag_reason}"
+    if evidence := page.verdict.evidence:
+        return "⚑ " * page.flagged + evidence[0].short + f" +{len(evidence) - 1}" * (len(evidence) > 1)
+    return page.status
+
+
+class WikiPane(Pane[Entry]):
     NAME = "Wiki"
+    NOUN = "page"
+    VIEWS = ("Review", "All", "Recent", "Gaps", "Search")
+    SLOW_VIEWS = ("Recent", "Gaps", "Search")
+    LEGEND = tuple(f"{symbol} {status}" for status, (symbol, _) in wiki_tabs.LOOKS.items())
+    TABS = ("Why", "Page", "Diff", "Links", "History")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("a", "accept", "accept", "In Recent: accept what an agent wrote", id="wiki.accept"),
+        key("m", "move", "move", "In Recent: move it to where it belongs", id="wiki.move"),
+        key("f", "flag", "flag", "Flag the page, with an optional reason", id="wiki.flag"),
+        key("F", "unflag", "unflag", "Take the page's flags off", id="wiki.unflag", show=False),
+        key("c", "confirm", "confirm", "Confirm that the page is still right", id="wiki.confirm"),
+        key("e", "correct", "correct", "Correct the page in $EDITOR", id="wiki.correct"),
+        key("d", "demote", "demote", "Demote the page to the archive", id="wiki.demote"),
+        key("s", "search", "search", "Search the text of all memory", id="wiki.search", show=False),
+        key("i", "remember", "remember", "Remember a fact, if it passes", id="wiki.remember", show=False),
+    ]
 
-    def items(self, snapshot: Snapshot, view: str) -> Sequence[Page]:
-        return snapshot.pages
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self._guest: tuple[int, Guest] | None = None  # with its place in the list
+        self._capture = Capture(self)
+        self._recent = Recent(self)
 
-    def key(self, item: Page) -> str:
+    def items(self, snapshot: Snapshot, view: str) -> Sequence[Entry]:
+        engine = self.engine
+        match view:
+            case "Review":
+                return [page for page in snapshot.pages if page.needs_review]
+            case "All":
+                return sorted(snapshot.pages, key=attrgetter("document.path"))
+            case "Recent":
+                return recent(engine, snapshot)
+            case "Gaps":
+                return gaps(engine, snapshot)
+        return search(engine, snapshot, self.typed, limit=_HITS).hits
+
+    def key(self, item: Entry) -> str:
+        return f"{item.path}\n{item.kind} {item.text}" if isinstance(item, Gap) else item.path
+
+    def row(self, item: Entry) -> Row:
+        name = short_name(item.path)
+        if isinstance(item, Written):
+            return self._recent.row(item, name)
+        if isinstance(item, Gap):
+            symbol, tone = _GAP_LOOKS[item.kind]
+            return Row(symbol, name, f"{item.kind}: {item.text}", tone)
+        page = item if isinstance(item, Page) else self.snapshot and self.snapshot.page(item.path)
+        symbol, tone = wiki_tabs.look_of(page) if page else ("·", "muted")
+        if isinstance(item, Hit):
+            return Row(symbol, name, item.snippet[max(0, item.marks[0][0] - 8) if item.marks else 0 :], tone)
+        return Row(symbol, name, _note(item) if isinstance(item, Page) else "visiting", tone)
+
+    def render_line(self, y: int) -> Strip:
+        for item in self.shown[y + self.scroll_offset.y :][:1] if self.view == "Recent" else ():
+            if isinstance(item, Written):
+                self._recent.ask_about(item)
+        return super().render_line(y)
+
+    def search_text(self, item: Entry) -> str:
+        if isinstance(item, Page):
+            return f"{item.document.stem}\n{item.path} {item.document.title} {item.status} {_note(item)}"
+        return f"{super().search_text(item)} {item.path}"
+
+    def summary(self, snapshot: Snapshot) -> str:
+        waiting = sum(page.needs_review for page in snapshot.pages)
+        return f"{waiting:,} to review" if waiting else count(len(snapshot.pages), "page")
+
+    def empty_text(self, snapshot: Snapshot, view: str) -> str:
+        if view == "Search":
+            ask = f"Press {self.key_for('wiki.search')} to search. It looks in all memory, plans and specs."
+            return "Nothing found. Try fewer words." if self.typed.strip() else ask
+        if snapshot.layout.wiki is None:
+            return " ".join(cannot_judge(snapshot))
+        if not snapshot.pages:
+            return f"No pages yet. Agents write them, or {self.key_for('wiki.remember')} remembers a fact."
+        if view == "Review":
+            said = (
+                " ".join(cannot_judge(snapshot)) or "Nothing to review. No page is stale, flagged or changed."
+            )
+            return f"{said} {self.key_for('view.next')} lists all pages."
+        if view == "Recent":
+            return "Nothing new. What agents write from now on waits here for you to accept."
+        return "No gaps. Open questions, contradictions, flags and unwritten pages are listed here."
+
+    def tabs(self, item: Entry) -> Sequence[str]:
+        snapshot = self.seen()
+        if item.path in snapshot.verdicts:
+            return self.TABS
+        if isinstance(item, Written):
+            return ("Why",)
+        return ("Page", "Links", "History") if item.path in snapshot.memory.documents else ("Page",)
+
+    def detail_title(self, item: Entry) -> str:
         return item.path
 
-    def row(self, item: Page) -> Row:
-        return Row("", item.document.stem, item.why)
+    def detail_line(self, item: Entry, tab: str) -> int:
+        return item.line if tab == "Page" and isinstance(item, Gap | Hit) else 0
 
-    def detail(self, snapshot: Snapshot, item: Page, tab: str) -> Iterable[Block]:
+    def detail(self, snapshot: Snapshot, item: Entry, tab: str) -> Iterable[Block]:
+        page = snapshot.page(item.path)
+        if isinstance(item, Written) and tab in ("Why", "Diff"):
+            return self._recent.detail(snapshot, item, with_verdict=tab == "Why")
+        if page and tab in ("Why", "Diff"):
+            return wiki_tabs.why(snapshot, page) if tab == "Why" else wiki_tabs.diffs(snapshot, page)
+        if tab in ("Links", "History"):
+            document = snapshot.memory.documents[item.path]
+            return (wiki_tabs.links if tab == "Links" else wiki_tabs.history)(snapshot, document)
         return file_blocks(snapshot, item.path)
 
-    def receive(self, path: str) -> None:
-        self.select(path)
+    def copy_text(self, item: Entry) -> str:
+        return item.path
 
-    def could_list(self, path: str) -> bool:
-        return True
+    # Search takes the filter's text as its query.
+
+    @property
+    def filter_hint(self) -> str:
+        return (
+            "Search all memory. Enter goes to the results" if self.view == "Search" else super().filter_hint
+        )
+
+    def set_view(self, view: str) -> None:
+        if view != self.view:
+            self.tab = "Page" if view in ("Gaps", "Search") else "Why"
+        super().set_view(view)
+
+    def set_filter(self, typed: str) -> None:
+        if self.view != "Search":
+            super().set_filter(typed)
+        else:
+            self.typed = typed
+            self.reload(from_top=True)
+
+    def action_search(self, typed: str = "") -> None:
+        self.board.leave_trail()
+        self.set_view("Search")
+        self.set_filter(typed)
+        if not typed:
+            self.board.action_filter()
+
+    # Following a link.
+
+    def narrowed(self, items: Sequence[Entry]) -> Sequence[Entry]:
+        shown = items if self.view == "Search" else super().narrowed(items)
+        if self._guest is None or any(self.key(item) == self._guest[1].path for item in shown):
+            return shown
+        place, guest = self._guest
+        return [*shown[:place], guest, *shown[place:]]
+
+    def receive(self, wanted: str) -> None:
+        """Select a row by its key. A file that the view does not list joins it as a guest."""
+        self.drop_guest()
+        if not self.select(wanted) and "\n" not in wanted:
+            self._guest = self.cursor, Guest(wanted)
+            self.relist()
 
     def drop_guest(self) -> None:
-        pass
+        if self._guest:
+            self._guest = None
+            self.relist()
+
+    # Reviewing.
+
+    def _paths(self) -> tuple[Snapshot, list[str]]:
+        snapshot, items = self.selection()
+        paths = list(dict.fromkeys(item.path for item in items))
+        if others := [path for path in paths if path not in snapshot.verdicts]:
+            raise LoamError(f"{others[0]} is not a wiki page or a guidance file, so it is not reviewed.")
+        return snapshot, paths
+
+    def _settle(self, paths: list[str], work: Callable[[Engine], Outcome]) -> None:
+        """Do what ends a review, then go on to the next page that needs one."""
+
+        def go_on(_: Outcome) -> None:
+            if self.current is None or self.current.path not in paths or self._guest:
+                return
+            for item in (*self.shown[self.cursor :], *reversed(self.shown[: self.cursor])):
+                if item.path not in paths and (not isinstance(item, Page) or item.needs_review):
+                    self.select(self.key(item))
+                    return
+
+        self.act(work, go_on)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.view == "Recent" or action not in ("accept", "move")
+
+    def action_flag(self) -> None:
+        snapshot, paths = self._paths()
+        self.prompt(
+            f"Flag {_naming(paths)}",
+            lambda reason: self.act(lambda engine: review.flag(engine, snapshot, paths, reason)),
+            "What is wrong? (optional)",
+        )
+
+    def action_unflag(self) -> None:
+        snapshot, paths = self._paths()
+        self.act(lambda engine: review.unflag(engine, snapshot, paths))
+
+    def action_confirm(self) -> None:
+        snapshot, paths = self._paths()
+        self._settle(paths, lambda engine: review.confirm(engine, snapshot, paths))
+
+    def action_correct(self) -> None:
+        snapshot, item = self.one()
+        if (page := snapshot.page(item.path)) is None:
+            self.edit(item.path, self.detail_line(item, "Page"))
+            return
+        evidence = page.verdict.evidence
+        draft = Draft(self.engine, snapshot, page.path)
+        line = self.detail_line(item, "Page") or (evidence[0].line if evidence else 0)
+        if self.suspend(lambda: draft.edit(line)):
+            reason = evidence[0].summary if evidence and not page.flagged else ""
+            self._settle([page.path], lambda engine: draft.apply(reason))
+        else:
+            self.notify(
+                f"No change was made. If the page is right, {self.key_for('wiki.confirm')} confirms it."
+            )
+
+    def action_demote(self) -> None:
+        snapshot, paths = self._paths()
+        self.confirm(
+            f"Demote {_naming(paths)} to the archive?",
+            paths,
+            "Demote",
+            lambda: self._settle(paths, lambda engine: review.demote(engine, snapshot, paths)),
+        )
+
+    def _written(self) -> tuple[Snapshot, list[Written]]:
+        snapshot, items = self.selection()
+        return snapshot, [item for item in items if isinstance(item, Written)]
+
+    def action_accept(self) -> None:
+        snapshot, items = self._written()
+        self._settle([item.path for item in items], lambda engine: accept(engine, snapshot, items))
+
+    def action_move(self) -> None:
+        self._recent.move(*self._written())
+
+    def action_remember(self, typed: str = "") -> None:
+        self._capture.open(typed)
+
+
+def _naming(paths: list[str]) -> str:
+    return short_name(paths[0]) if len(paths) == 1 else count(len(paths), "page")
