@@ -7,7 +7,7 @@ import posixpath
 import re
 
 from loam_tui.freshness.repository import Repository
-from loam_tui.memory.front import first, read_fields, set_field
+from loam_tui.memory.front import Fields, first, read_fields, set_field
 from loam_tui.memory.workspace import UnreadableError, read_bytes
 
 GENERATOR = "loam-code-page-v1"
@@ -47,6 +47,11 @@ def identity(repository: Repository, path: str, data: bytes) -> dict[str, str]:
     return {key: yaml_text(value) for key, value in fields.items()}
 
 
+def is_complete(fields: Fields) -> bool:
+    """Whether no field is missing, as some are from older pages."""
+    return all(first(fields, key) for key in _REQUIRED)
+
+
 def stamped(text: str, fields: dict[str, str]) -> str:
     for key, value in fields.items():
         text = set_field(text, key, value)
@@ -70,4 +75,4 @@ def restamp(text: str, repository: Repository) -> str:
     except UnreadableError:
         return text
     is_current = path == clean_path(written) and first(recorded, "content_id") == fields["content_id"]
-    return text if is_current and all(first(recorded, key) for key in _REQUIRED) else stamped(text, fields)
+    return text if is_current and is_complete(recorded) else stamped(text, fields)

@@ -1,0 +1,98 @@
+"""`code ingest` and `code sync`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import count
+from loam_tui.cli.common import (
+    CONTEXT,
+    command,
+    directory_option,
+    emit,
+    examples,
+    json_option,
+    open_engine,
+    progress_line,
+    warn,
+)
+from loam_tui.cli.upkeep import in_workspace, listing
+
+if TYPE_CHECKING:
+    from loam_tui.engine.code import CodeResult
+
+SHOWN = 10
+
+
+@click.group(context_settings=CONTEXT, epilog=examples("loam-tui code ingest", "loam-tui code sync"))
+@directory_option
+@json_option
+def code() -> None:
+    """Keep a wiki page for each source file."""
+
+
+def _show(result: "CodeResult") -> None:
+    report, outcome = result.report, result.outcome
+    for problem in report.problems:
+        warn(problem)
+    if result.unparsed:
+        warn(
+            f"names, summaries and imports were not read from {count(result.unparsed, 'file')}. "
+            "To get them, install loam-tui[code] and run this again."
+        )
+    lines = [
+        outcome.message,
+        *listing("Renamed:", [f"{old} -> {new}" for old, new in report.renamed.items()], SHOWN),
+        *listing("Archived, because the file is gone:", report.archived, SHOWN),
+        *listing("Stale, with their prose kept; read them, then confirm or correct:", report.stale, SHOWN),
+        *listing("The file is gone; loam-tui code sync archives these:", report.orphans, SHOWN),
+        *listing("No page yet; loam-tui code ingest writes them:", report.new, SHOWN),
+    ]
+    if result.skipped:
+        lines.append(
+            f"Files skipped: {', '.join(f'{n:,} {why}' for why, n in sorted(result.skipped.items()))}."
+        )
+    data = {**asdict(outcome), **asdict(report), "skipped": result.skipped, "unparsed": result.unparsed}
+    emit(data, "\n".join(lines))
+
+
+@command("loam-tui code ingest", "loam-tui code ingest src/billing")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path())
+def ingest(paths: tuple[str, ...]) -> None:
+    """Write a page for each source file, and the hub.
+
+    A page has the file's summary, its public names, and links to what it imports and what imports it.
+    """
+    from loam_tui.engine import code as actions
+
+    engine = open_engine()
+    places = [in_workspace(engine.root, path) for path in paths]
+    with progress_line() as progress:
+        result = actions.ingest(engine, engine.refresh(progress=progress), places, progress)
+    _show(result)
+
+
+@command("loam-tui code sync", "loam-tui code sync --touched distance-fares")
+@click.option("--sweep", is_flag=True, help="Look at every code page (the default).")
+@click.option("--touched", metavar="PLAN", help="Look only at the files that this plan touched.")
+def sync(sweep: bool, touched: str | None) -> None:
+    """Refresh code pages, follow renames and archive orphans.
+
+    Prose that was added to a page is kept, and the page stays stale until it is confirmed or corrected.
+    """
+    from loam_tui.engine import code as actions
+
+    if sweep and touched is not None:
+        raise LoamError("Give --sweep or --touched, not both.")
+    engine = open_engine()
+    with progress_line() as progress:
+        snapshot = engine.refresh(progress=progress)
+        plan = None if touched is None else snapshot.work.plan(touched)
+        result = actions.sync(engine, snapshot, plan, progress)
+    _show(result)
+
+
+code.add_command(ingest)
+code.add_command(sync)

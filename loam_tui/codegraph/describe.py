@@ -1,0 +1,92 @@
+"""The lines that we write on a code page. Text from a source file stays text: it makes no link or heading."""
+
+import re
+from collections.abc import Mapping
+
+from loam_tui.base.text import count, one_line
+from loam_tui.codegraph.graph import Graph
+from loam_tui.codegraph.outline import Dependency, Name
+from loam_tui.codegraph.page import DEPENDENCIES, NAMES, SUMMARY, TITLE, USERS, Sections
+from loam_tui.codegraph.slugs import slug_of
+from loam_tui.codegraph.sources import Source
+from loam_tui.memory.log import as_prose
+from loam_tui.scars.masking import mask
+
+MAX_NOTE = 140
+MAX_USED = 6
+_INLINE_CODE = re.compile(
+    r"\{@(?:code|link|linkplain|literal)\s+([^{}]*)\}|<code>([^<]*)</code>|(?::\w+:)?\[?`+([^`]+)`+\]?"
+)
+_HTML = re.compile(r"</?(?:p|b|i|em|strong|br|ul|ol|li|pre|a|h\d)\b[^<>]*>")
+_MAY_BE_SECRET = re.compile(r"[\w+/-]{16}|[=:]")
+
+
+def _code(text: str) -> str:
+    return f"`{one_line(text).replace('`', chr(39))}`"
+
+
+def _prose(doc: str) -> str:
+    doc = mask(doc) if _MAY_BE_SECRET.search(doc) else doc
+    pieces, done = [], 0
+    for match in (*_INLINE_CODE.finditer(doc), None):
+        plain = _HTML.sub("", doc[done : match.start() if match else None])
+        pieces.append(re.sub(r"[\[<`\\]|(?<!\w)_(?=\w)", r"\\\g<0>", plain))
+        if match:
+            pieces.append(_code(match[match.lastindex or 0]) + " " * doc.startswith("`", match.end()))
+            done = match.end()
+    return one_line("".join(pieces))
+
+
+def _first_sentence(doc: str) -> str:
+    return one_line(
+        re.split(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?]) (?![a-z])|(?<=。)", doc, maxsplit=1)[0], MAX_NOTE
+    )
+
+
+def _listed(names: tuple[str, ...], limit: int) -> str:
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(map(_code, names[:limit])) + more
+
+
+def _summary(path: str, source: Source) -> str:
+    """The file's own docstring; else that of its main name; else what it defines."""
+    top = [name for name in source.outline.names if not name.is_member]
+    stem = slug_of(path).replace("-", "")
+    main = [name for name in top if len(top) == 1 or name.name.lower().replace("_", "") == stem]
+    docs = (source.outline.doc, *(name.doc for name in main))
+    if line := next(filter(None, map(_prose, docs)), ""):
+        return as_prose(line)
+    if top:
+        return f"Defines {_listed(tuple(dict.fromkeys(name.name for name in top)), 4)}."
+    return f"{count(source.lines, 'line')} in {_code(path)}."
+
+
+def is_bare(text: str) -> bool:
+    """Whether a page says no more than we can say without a grammar."""
+    return text.count("\n## ") == 1 and re.search(r"^[\d,]+ lines? in `", text, re.M) is not None
+
+
+def _name_line(name: Name, summary: str) -> str:
+    note = _prose(_first_sentence(name.doc))
+    is_told = not note or summary.startswith(note.removesuffix("…"))
+    return f"{'  ' * name.is_member}- {_code(name.signature)}{'' if is_told else f' — {note}'}"
+
+
+def _link_line(other: Dependency, links: Mapping[str, str]) -> str:
+    if other.is_external:
+        return f"- {_code(other.target)} (external)"
+    if other.target not in links:
+        return f"- {_code(other.target)} (no page)"
+    return f"- {links[other.target]} — {_listed(other.names or (other.target,), MAX_USED)}"
+
+
+def describe(path: str, source: Source, graph: Graph, links: Mapping[str, str]) -> Sections:
+    """`links` has the wikilink of each source file that has a page."""
+    summary = _summary(path, source)
+    return {
+        TITLE: [f"# {_code(path)}"],
+        SUMMARY: [summary],
+        NAMES: [_name_line(name, summary) for name in source.outline.names],
+        DEPENDENCIES: [_link_line(other, links) for other in graph.dependencies.get(path, ())],
+        USERS: [_link_line(other, links) for other in graph.users.get(path, ())],
+    }

@@ -1,0 +1,228 @@
+"""`normalize`: plan the tidying of a folder of notes, then apply it as one step for undo."""
+
+import contextlib
+import json
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from loam_tui.base.cache import Cache
+from loam_tui.base.errors import LoamError
+from loam_tui.base.places import SETTINGS_FILE
+from loam_tui.base.text import count
+from loam_tui.engine.core import Engine
+from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.scaffold import OVERVIEW, add_core_files, list_pages, wiki_at
+from loam_tui.engine.snapshot import Snapshot
+from loam_tui.lint.context import Context
+from loam_tui.lint.edits import apply_edits
+from loam_tui.lint.relink import Relinker
+from loam_tui.memory.change import Change
+from loam_tui.memory.dates import local_now
+from loam_tui.memory.document import Document, Link
+from loam_tui.memory.front import newline_of
+from loam_tui.memory.layout import WORK_FOLDERS
+from loam_tui.memory.links import fold, is_external
+from loam_tui.memory.log import add_log_entry
+from loam_tui.memory.markdown import parse_document
+from loam_tui.memory.moves import move_pages
+from loam_tui.memory.names import kebab
+from loam_tui.memory.workspace import Memory, UnreadableError, load_memory, read_text
+
+_KNOWN_BY_NAME = ("readme", "index", "_index", "agents", "claude", "skill", "changelog", "license")
+_SPECIAL = ("index", "log", "schema", "agents", "claude", "overview")  # a page of this name is another thing
+
+
+class Merge(NamedTuple):
+    """Pages that may be one. Only a reader can tell, so they are not merged."""
+
+    pages: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Tidying:
+    change: Change
+    renames: dict[str, str]
+    relinked: list[str]  # files whose links change
+    indexed: list[str]  # pages that join the index
+    added: list[str]  # new files
+    merges: list[Merge]
+    left: list[str]  # what else a person must look at
+
+    @property
+    def summary(self) -> str:
+        numbers = {"rename {}": self.renames, "rewrite links in {}": self.relinked, "index {}": self.indexed}
+        parts = [words.format(count(len(items), "page")) for words, items in numbers.items() if items]
+        parts += [f"add {count(len(self.added), 'file')}"] * bool(self.added)
+        return ", ".join(parts) or "give the index an overview"
+
+
+def _with_outsiders(memory: Memory, others: Memory) -> Memory:
+    """`memory` and all other Markdown that may link to it. Source material in `raw/` is never edited."""
+    documents, reals = dict(memory.documents), {document.real for document in memory.documents.values()}
+    root = memory.layout.root
+    for path in sorted({*others.files, *others.documents}):
+        if path.endswith(".md") and not path.startswith("raw/") and "node_modules/" not in path:
+            real = os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
+            if real not in reals:
+                reals.add(real)
+                with contextlib.suppress(UnreadableError):
+                    documents[path] = parse_document(path, read_text(root, path), "note", real)
+    return Memory(memory.layout, documents, memory.files)
+
+
+def _new_names(memory: Memory, pages: list[Document]) -> tuple[dict[str, str], list[Merge], list[str]]:
+    claims: dict[str, list[str]] = defaultdict(list)
+    for page in pages:
+        if page.stem.lower() not in _KNOWN_BY_NAME:
+            claims[posixpath.join(posixpath.dirname(page.path), f"{kebab(page.stem)}.md")].append(page.path)
+    renames, merges, left = {}, [], []
+    for new, (old, *others) in claims.items():
+        name, place = posixpath.basename(new).removesuffix(".md"), memory.layout.absolute(old)
+        if others:
+            merges.append(Merge((old, *others), "they would have the same name"))
+        elif new == old:
+            continue
+        elif not name or (name in _SPECIAL and name != memory.documents[old].stem.lower()):
+            left.append(f"{old} needs a name that says what it holds.")
+        elif os.path.islink(place) or os.path.lexists(memory.layout.absolute(new)):
+            left.append(f"{old} is a symbolic link, or this disk holds {name}.md already; rename it by hand.")
+        else:
+            renames[old] = new
+    return renames, merges, left
+
+
+def _alike(memory: Memory, pages: list[Document], known: list[Merge]) -> Iterator[Merge]:
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for page in pages:
+        if page.has_prose and not page.source_path:
+            prose = re.sub(r"\A---\n.*?\n---\n|^#[^\n]*", "", memory.text(page.path), flags=re.S | re.M)
+            if len(words := re.findall(r"\w+", fold(prose))) > 4:
+                groups["they say the same", " ".join(words)].append(page.path)
+            if page.stem.lower() not in _KNOWN_BY_NAME and (title := kebab(page.title)):
+                groups["they have the same title", title].append(page.path)
+    told = {merge.pages for merge in known}
+    for (reason, _), paths in sorted(groups.items(), reverse=True):
+        if len(paths) > 1 and tuple(paths) not in told:
+            told.add(tuple(paths))
+            yield Merge(tuple(paths), reason)
+
+
+def _doubtful_links(memory: Memory, document: Document) -> Iterator[tuple[Link, tuple[str, ...]]]:
+    for link in document.links:
+        is_checked = link.form == "wiki" or (link.form == "standard" and not is_external(link.target))
+        if is_checked and len(targets := memory.links.resolve(document, link)) != 1:
+            yield link, targets
+
+
+def _mend_links(change: Change, snapshot: Snapshot, memory: Memory, sources: list[Document]) -> Memory:
+    """Point each broken link that has one clear target at it."""
+    cache = Cache(change.root, on_disk=False)
+    relinker = Relinker(Context(memory, snapshot.repository, {}, cache, snapshot.now))
+    documents = dict(memory.documents)
+    for source in sources:
+        broken = (link for link, targets in _doubtful_links(memory, source) if not targets)
+        meant = ((link, relinker.clear_target(source, link)) for link in broken)
+        if edits := [edit for link, path in meant if path for edit in relinker.to_path(source, link, path)]:
+            change.write(source.path, text := apply_edits(change.read(source.path), edits))
+            documents[source.path] = parse_document(source.path, text, source.kind, source.real)
+    return replace(memory, documents=documents)
+
+
+def _loose_ends(memory: Memory, prefix: str, renames: dict[str, str]) -> Iterator[str]:
+    old_names = {posixpath.basename(old) for old in renames}
+    for document in memory.documents.values():
+        if document.kind in ("archived", "log"):
+            continue
+        if document.path.startswith(prefix) and document.kind != "note":
+            if not document.readable:
+                yield f"{document.path} cannot be read: {document.problem}."
+            for link, targets in _doubtful_links(memory, document):
+                fate = f"could be {' or '.join(targets[:3])}" if targets else "leads nowhere"
+                yield f"{document.path}:{link.line}: the link to {link.target} {fate}."
+        for mention in document.mentions:
+            if mention.place != "link" and posixpath.basename(mention.text) in old_names:
+                yield f"{document.path}:{mention.line}: {mention.text} is an old name, and not a link."
+
+
+def _add_overview(change: Change, path: str) -> None:
+    text = change.read(path)
+    headings = parse_document(path, text, "index").headings
+    if not any(heading.level == 2 and fold(heading.text).startswith("overview") for heading in headings):
+        newline = newline_of(text)
+        bom = "\ufeff" * text.startswith("\ufeff")
+        lines = re.findall(r"[^\n]*\n", text.removeprefix(bom) + newline * (not text.endswith("\n")))
+        at = next((heading.line - 1 for heading in headings if heading.level > 1), len(lines))
+        gap = "\n" * bool(at and lines[at - 1].strip())
+        lines.insert(at, (gap + OVERVIEW + "\n" * (at < len(lines))).replace("\n", newline))
+        change.write(path, bom + "".join(lines))
+
+
+def _name_in_settings(change: Change, folder: str) -> None:
+    text = change.read(SETTINGS_FILE, "")
+    bom = "\ufeff" * text.startswith("\ufeff")
+    line = f"wiki_root = {json.dumps(folder or '.', ensure_ascii=False)}{newline_of(text)}"
+    change.write(SETTINGS_FILE, bom + line + text.removeprefix(bom))
+
+
+def plan_tidying(engine: Engine, snapshot: Snapshot, folder: str | None = None) -> Tidying:
+    """What would tidy the wiki, or `folder`. Where there is no wiki, that folder becomes it."""
+    wiki, memory = snapshot.layout.wiki, snapshot.memory
+    if (folder := wiki if folder is None else folder) is None:
+        raise LoamError("There is no wiki here. Name the folder of notes, or make a wiki with loam-tui init.")
+    prefix = posixpath.join(folder, "")
+    if prefix.lower().startswith(tuple(f"{name}/" for name in (*WORK_FOLDERS, "raw"))):
+        raise LoamError(f"{folder} holds plans, specs, goals or source material, which keep their names.")
+    if wiki != folder and not folder:
+        raise LoamError("That is the whole workspace. Name the folder that holds the notes.")
+    in_wiki = wiki is not None and prefix.startswith(snapshot.layout.in_wiki(""))
+    if not in_wiki:
+        if wiki and wiki.startswith(prefix):
+            raise LoamError(f"{folder} holds the wiki. Name {wiki}, or a folder beside it.")
+        memory = load_memory(wiki_at(engine.root, folder), Cache(engine.root, on_disk=False), memory.files)
+    layout, change = memory.layout, Change(engine.root, f"normalize {folder or '.'}")
+    inside = [d for d in memory.of_kind("page", "index") if d.path.startswith(prefix) and d.readable]
+    if not any(d.path.startswith(prefix) for d in memory.documents.values()):
+        raise LoamError(f"There are no Markdown notes in {folder}.")
+    pages = [document for document in inside if document.kind == "page"]
+    renames, merges, left = _new_names(memory, pages)
+    alike = _alike(memory, pages, merges)
+    merges += [Merge(tuple(renames.get(path, path) for path in paths), why) for paths, why in alike]
+
+    memory = _mend_links(change, snapshot, memory, inside)
+    if renames:
+        memory = move_pages(change, _with_outsiders(memory, snapshot.memory), renames)
+    relinked = [path for path in change.paths if None not in (change.before[path], change.after[path])]
+    relinked += [new for old, new in renames.items() if change.after[new] != change.before[old]]
+
+    index, is_wiki = layout.index or "", in_wiki or wiki is None
+    if is_wiki:
+        add_core_files(change, layout)
+    elif not change.exists(index):
+        change.create(index, f"# Index\n\n{OVERVIEW}")
+    _add_overview(change, index)
+    indexed = list_pages(change, memory, [p for p in memory.of_kind("page") if p.path.startswith(prefix)])
+    if wiki is None and snapshot.settings.wiki_root is None:
+        _name_in_settings(change, folder)
+    added = [path for path in change.paths if change.before[path] is None and path not in renames.values()]
+    left += _loose_ends(memory, prefix, renames)
+    tidying = Tidying(change, renames, sorted(relinked), indexed, sorted(added), merges, left)
+    if change.paths and is_wiki:
+        now = local_now()
+        add_log_entry(
+            change, layout, now.date(), "alignment", f"{folder or '.'} at {now:%H:%M:%S}", tidying.summary
+        )
+    return tidying
+
+
+def apply_tidying(engine: Engine, tidying: Tidying) -> Outcome:
+    """Raises ConflictError, and writes nothing, if a file has changed since the plan was made."""
+    if not tidying.change.paths:
+        return Outcome("There is nothing to tidy.")
+    engine.writer.apply(tidying.change)
+    return outcome_of(tidying.change, "Tidied. loam-tui undo takes it back.")

@@ -1,0 +1,15 @@
+"""File names as the wiki spells them."""
+
+import re
+import unicodedata
+
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+
+
+def kebab(name: str) -> str:
+    """`Tide Table`, `tideTable` and `tide_table` as `tide-table`. Accents go; other scripts stay."""
+    if not re.search(r"[ _-]", name):  # else the words are already apart, and "GitHub" is one of them
+        name = _HUMP.sub("-", name)
+    bare = re.sub(r"(?<=[a-z])[\u0300-\u036f]+|['’]", "", unicodedata.normalize("NFKD", name).casefold())
+    letters = (c if unicodedata.category(c)[0] in "LNM" else " " for c in unicodedata.normalize("NFC", bare))
+    return "-".join("".join(letters).split())

@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from loam_tui.base.errors import ConflictError
+from loam_tui.engine.normalize import apply_tidying, plan_tidying
+from loam_tui.memory.names import kebab
+
+NOTES = {
+    "Tide Table.md": "# Tides\r\n\r\nTwice a day. See [[Fare_Rules#Zones|zones]], not `[[Fare_Rules]]`.\r\n",
+    "ops/Fare_Rules.md": "# Fares\n\nBy distance, after [the tides](../Tide%20Table.md).\n\n"
+    "## Zones\n\n[[crew list]]\n",
+    "CrewList.md": "# Crew\n\nWho sails when.\n",
+}
+
+
+def notes(project, folder, more=()):
+    project.commit({f"{folder}/{name}": text for name, text in {**NOTES, **dict(more)}.items()})
+
+
+@pytest.mark.parametrize("folder", ["wiki", "notes"])
+def test_messy_notes_become_a_wiki_that_lints_clean(project, folder):
+    project.write({"README.md": f"[tides](<{folder}/Tide Table.md>)\n", "raw/a.md": "[[Tide Table]]\n"})
+    notes(project, folder)
+    before = project.files()
+    assert project.json("normalize", folder, "--yes")["applied"]
+    assert project.read(f"{folder}/tide-table.md") == NOTES["Tide Table.md"].replace(
+        "Fare_Rules#", "fare-rules#"
+    )
+    assert project.read(f"{folder}/ops/fare-rules.md").endswith(
+        "(../tide-table.md).\n\n## Zones\n\n[[crew-list]]\n"
+    )
+    assert project.read("README.md") == f"[tides](<{folder}/tide-table.md>)\n"
+    assert project.read("raw/a.md") == "[[Tide Table]]\n"
+    assert "- [[crew-list]] — Who sails when.\n" in project.read(f"{folder}/index.md")
+    assert "] alignment | " in project.read(f"{folder}/log.md")
+    snapshot = project.engine().refresh(lint=True)
+    assert snapshot.layout.wiki == folder and snapshot.findings == ()
+    assert project.json("normalize", "--yes")["changed"] == []
+    project.run("undo")
+    assert project.files() == before
+
+
+@pytest.mark.parametrize("flags", [(), ("--diff",)])
+def test_without_consent_it_only_shows_the_plan(project, flags):
+    notes(project, "wiki")
+    before = project.files()
+    result = project.run("normalize", *flags)
+    assert "wiki/Tide Table.md -> tide-table.md" in result.stdout and "Add --yes" in result.stdout
+    assert ("+++ b/wiki/index.md" in result.stdout) == bool(flags)
+    assert project.files() == before
+
+
+def test_doubtful_merges_and_links_are_reported_and_left(project):
+    more = {"tide_table.md": "# Other\n\n[[nowhere]]\n", "roster.md": "# crew\n\nNames.\n", "bad.md": b"\xff"}
+    notes(project, "wiki", more)
+    result = project.json("normalize", "--yes")
+    assert [merge["pages"] for merge in result["merges"]] == [
+        ["wiki/Tide Table.md", "wiki/tide_table.md"],
+        ["wiki/crew-list.md", "wiki/roster.md"],
+    ]
+    assert project.read("wiki/tide_table.md") == more["tide_table.md"]
+    assert "wiki/Tide Table.md" in project.files()
+    assert [row.partition(" ")[0] for row in result["left"]] == ["wiki/bad.md", "wiki/tide_table.md:3:"]
+    assert project.json("normalize", "--yes")["changed"] == []
+
+
+def test_an_index_keeps_its_own_text_and_style(project):
+    notes(project, "wiki", {"INDEX.md": "\ufeff# Home\r\n\r\n## All\r\n\r\n- [Crew](CrewList.md): us\r\n"})
+    project.run("normalize", "--yes")
+    index = project.read("wiki/INDEX.md")
+    assert index.startswith("\ufeff# Home\r\n\r\n## Overview\r\n") and "\n" not in index.replace("\r\n", "")
+    assert "- [Crew](crew-list.md): us\r\n- [tide-table](tide-table.md) — Twice a day.\r\n" in index
+
+
+def test_a_folder_of_the_wiki_is_tidied_alone(project):
+    notes(project, "wiki")
+    assert list(project.json("normalize", "wiki/ops", "--yes")["renames"]) == ["wiki/ops/Fare_Rules.md"]
+    assert "[[fare-rules#Zones|zones]]" in project.read("wiki/Tide Table.md")
+
+
+def test_notes_beside_a_wiki_do_not_replace_it(project):
+    project.write({"wiki/index.md": "[t](../notes/Tide%20Table.md)\n"})
+    notes(project, "notes")
+    assert project.json("normalize", "notes", "--yes")["added"] == ["notes/index.md"]
+    assert project.read("wiki/index.md") == "[t](../notes/tide-table.md)\n"
+    assert project.json("normalize", "notes", "--yes")["changed"] == []
+
+
+def test_an_edit_made_while_the_plan_is_shown_is_not_lost(project):
+    notes(project, "wiki")
+    engine = project.engine()
+    tidying = plan_tidying(engine, engine.refresh())
+    project.write({"wiki/CrewList.md": "newer"})
+    before = project.files()
+    with pytest.raises(ConflictError):
+        apply_tidying(engine, tidying)
+    assert project.files() == before
+
+
+@pytest.mark.parametrize("folder", [(), ("..",), (".",), ("missing",), ("plans",), ("src",), ("src/a.py",)])
+def test_a_folder_that_cannot_be_tidied_is_refused(project, folder):
+    project.write({"plans/My Plan.md": "x", "src/a.py": "x"})
+    before = project.files()
+    assert project.run("normalize", *folder, "--yes").exit_code == 2
+    assert project.files() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("HTTPServer", "http-server"),
+        ("GitHub Actions (old)", "github-actions-old"),
+        ("Café d’été", "cafe-dete"),
+        ("Cafe\u0301", "cafe"),
+        ("缓存 设计", "缓存-设计"),
+    ],
+)
+def test_names(name, expected):
+    assert kebab(name) == expected
+
+
+@given(st.text(max_size=12))
+def test_a_tidy_name_stays_as_it_is(name):
+    assert kebab(kebab(name)) == kebab(name)
