@@ -22,7 +22,13 @@ SECTIONS = {
     },
     "Review": dict.fromkeys(("flag", "unflag", "confirm", "correct", "demote", "undo"), "review"),
     "Write": dict.fromkeys(("admit", "remember", "route"), "routing"),
-    "Work": {"plan": "plans", "spec": "plans", "checkpoint": "checkpoints", "resume": "checkpoints"},
+    "Work": {
+        "plan": "plans",
+        "spec": "plans",
+        "goal": "goals",
+        "checkpoint": "checkpoints",
+        "resume": "checkpoints",
+    },
     "Upkeep": {"lint": "lint", "audit": "audit", "init": "upkeep", "normalize": "upkeep", "code": "code"},
     "Agents": {"scar": "scar", "install": "hosts", "uninstall": "hosts", "doctor": "hosts"},
 }

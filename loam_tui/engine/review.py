@@ -13,6 +13,7 @@ from loam_tui.base.text import count, one_line
 from loam_tui.codegraph.identity import restamp
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.recent_records import mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.judge import Judge
@@ -115,6 +116,7 @@ def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: st
         for page in pages:
             _vouch(change, snapshot, judge, page, _as_seen(change, page))
             _log(change, snapshot, "confirm", page, reason)
+        mark_seen(change, snapshot, [page.path for page in pages])
     return outcome_of(change, f"Confirmed {_naming(snapshot, pages)}.")
 
 
@@ -134,6 +136,7 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
             kept = archive_copy(change, layout, path, local_now().date(), reason, successor)
         _vouch(change, snapshot, judge, page, text)
         _log(change, snapshot, "correct" if page.flags else "self-correct", page, reason)
+        mark_seen(change, snapshot, [path])
     return outcome_of(change, f"Corrected {layout.wiki_name(path)}. The old text is in {kept}.")
 
 

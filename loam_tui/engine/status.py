@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from loam_tui.base.text import count
+from loam_tui.base.text import count, one_line
 from loam_tui.engine.snapshot import Snapshot
 
 
@@ -17,3 +17,26 @@ def cannot_judge(snapshot: Snapshot) -> list[str]:
     return lines + [
         f"{count(times, 'page')} not judged: {reason}." for reason, times in reasons.most_common(3)
     ]
+
+
+def next_steps(snapshot: Snapshot) -> list[str]:
+    """Work in hand comes before upkeep."""
+    counts, work, steps = snapshot.counts, snapshot.work, []
+    if work.checkpoints:
+        steps.append(f"Carry on with {one_line(work.checkpoints[0].title, 50)}: loam-tui resume")
+    for plan in [plan for plan in work.plans if plan.is_active and plan.is_editable][:3]:
+        if task := plan.next_task:
+            steps.append(f"Start {task.id} of {one_line(plan.title, 50)}: loam-tui plan next {plan.slug}")
+    if worst := sum(page.flagged or page.status == "stale" for page in snapshot.pages):
+        steps.append(
+            f"Review {count(worst, 'stale or flagged page')}, {snapshot.pages[0].path} first: loam-tui"
+        )
+    if fixable := sum(finding.fixable for finding in snapshot.findings or ()):
+        steps.append(f"Mend {count(fixable, 'finding')}: loam-tui lint --diff, then --fix")
+    elif counts["error"] + counts["warning"]:
+        steps.append("Read the findings: loam-tui lint")
+    if snapshot.scars.faults:
+        steps.append(
+            f"The scars reported a fault ({one_line(snapshot.scars.faults[0], 80)}): loam-tui doctor"
+        )
+    return steps + cannot_judge(snapshot)

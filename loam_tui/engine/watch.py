@@ -19,6 +19,10 @@ _LONGEST_BURST_MS = 300
 _POLL_SECONDS = 3
 
 
+def _up_to_state(folder: str) -> list[str]:
+    return [folder, *_up_to_state(os.path.dirname(folder))] if STATE in folder.split(os.sep) else []
+
+
 class Watcher(threading.Thread):
     """Calls `changed(only_scars)` after each burst of changes, and once whenever it starts watching anew."""
 
@@ -31,6 +35,8 @@ class Watcher(threading.Thread):
         self._ignored: set[str] = set()
         self._git_folders: set[str] = set()
         self._scars = ""
+        self._records: set[str] = set()
+        self._above_records: set[str] = set()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -64,23 +70,19 @@ class Watcher(threading.Thread):
         for refs in ("refs/heads", "reftable") if common else ():
             found.update(folder for folder, _, _ in os.walk(f"{common}/{refs}"))
         with contextlib.suppress(OSError):
-            state, self._scars = state_dir(root), self._engine.scars.watch_folder
-            found |= {
-                state,
-                f"{state}/reviews",
-                f"{state}/reviews/pages",
-                self._scars,
-                os.path.dirname(self._scars),
-            }
-        return set(filter(os.path.isdir, found))
+            reviews, self._scars = os.path.join(state_dir(root), "reviews"), self._engine.scars.watch_folder
+            self._records = {reviews, f"{reviews}/pages", self._scars}
+            # These may not exist yet, so the folders above them are watched for their coming.
+            self._above_records = {*_up_to_state(reviews), *_up_to_state(self._scars)} - self._records
+        return set(filter(os.path.isdir, found | self._records | self._above_records))
 
     def _matters(self, _: watchfiles.Change, path: str) -> bool:
         folder, name = os.path.split(path)
         if folder in self._git_folders:
             return name in _GIT_NAMES
-        if os.path.basename(folder) == STATE:
-            return name == "reviews" or path == self._scars
-        is_lock = name.endswith(".lock") and ("/.git/" in path or f"/{STATE}/" in path)
+        if folder in self._above_records:
+            return path in self._records or path in self._above_records
+        is_lock = name.endswith(".lock") and ("/.git/" in path or folder in self._records)
         return not (is_lock or path in self._ignored or name.endswith((TEMPORARY_SUFFIX, ".swp", "~")))
 
     def _watch(self, folders: set[str]) -> None:
@@ -100,8 +102,10 @@ class Watcher(threading.Thread):
             paths = {path for _, path in batch}
             if paths or is_new:
                 self._changed(not is_new and all(os.path.dirname(path) == self._scars for path in paths))
+            reshaped = is_new or any(
+                p in folders or os.path.isdir(p) or p.endswith(".gitignore") for p in paths
+            )
             is_new = False
-            reshaped = any(p in folders or os.path.isdir(p) or p.endswith(".gitignore") for p in paths)
             if reshaped and (paths & folders or self._folders() != folders):
                 return
 

@@ -129,8 +129,17 @@ class _Case:
         self._on_disk[path] = os.path.lexists(os.path.join(self._repository.root, path))
         return self._on_disk[path] and path not in self._repository.tree.dirty
 
-    def _is_told_as_gone(self, cited: list[Citation]) -> bool:
-        return all(is_history(self._baseline.page_text(), [c.line], c.written) for c in cited)
+    def _was_already_gone(self, paths: list[str], cited: list[Citation]) -> bool:
+        """Whether the page tells of these missing files as gone, or spoke of them only after they were."""
+
+        def is_innocent(citation: Citation) -> bool:
+            if is_history(self._baseline.page_text(), [citation.line], citation.written):
+                return True
+            if (added := self._baseline.first_mention(citation.written)) is None:
+                return not any(map(self._baseline.blob, paths))
+            return not any(self._blob_in(path, added) for path in paths)
+
+        return all(map(is_innocent, cited))
 
     def _as_seen(self, path: str, cited: list[Citation]) -> tuple[list[str], str]:
         """The names that a file has had since the writer saw it, newest first, and the blob that they saw."""
@@ -140,13 +149,10 @@ class _Case:
         self._watch(names)
         if path not in self._history.touching:
             self._watched.add(ANY_REMOVAL)
-        added = self._baseline.first_mention(cited[0].written)
-        was_there = path in self._repository.files or (added is not None and self._blob_in(path, added))
-        if not was_there:
-            return [path], ""  # already gone when the page spoke of it
         for number, name in enumerate(names):
             if blob := self._baseline.blob(name):
                 return names[: number + 1], blob
+        added = self._baseline.first_mention(cited[0].written)
         if added is not None and (blob := self._blob_in(path, added)):
             return [path], blob
         born = self._history.touching.get(
@@ -161,13 +167,13 @@ class _Case:
 
     def _file(self, target: Target, cited: list[Citation], names_given: Names) -> Evidence | None:
         repository, path = self._repository, target.path
-        names, seen = self._as_seen(path, cited)
-        if not seen:
+        if path not in repository.files and (
+            self._was_already_gone([path], cited) or self._is_merely_ignored(path)
+        ):
             return None
+        names, seen = self._as_seen(path, cited)
         now, change = path, "modified"
         if path not in repository.files:
-            if self._is_merely_ignored(path) or self._is_told_as_gone(cited):
-                return None
             names += (onwards := repository.renames.onwards(path))[1:]
             self._watch(onwards)
             if onwards[-1] in repository.tree.dirty:
@@ -220,10 +226,7 @@ class _Case:
                 "F1", False, target.path, cited[0].line, "modified", None, (), commits, written, note=note
             )
         seen = list(islice(filter(baseline.blob, members), _FOLDER_SAMPLE))
-        added = baseline.first_mention(cited[0].written)
-        if not seen or (added is not None and not any(self._blob_in(path, added) for path in seen)):
-            return None
-        if self._is_merely_ignored(target.path.rstrip("/")) or self._is_told_as_gone(cited):
+        if self._was_already_gone(seen, cited) or self._is_merely_ignored(target.path.rstrip("/")):
             return None
         self._watched.add(ANY_FILE)
         moved_to = self._folder_moved_to(target.path, seen)

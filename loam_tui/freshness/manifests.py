@@ -4,6 +4,7 @@ import json
 import posixpath
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,7 +32,7 @@ def _tables(table: dict[str, Any]) -> _Pins:
     for key, value in table.items():
         if key in ("requires-python", "rust-version"):
             yield key.removeprefix("requires-").removesuffix("-version"), value
-        elif re.search("dependenc|^engines$", key, re.I) and not key.startswith("peer"):
+        elif re.search("dependenc|^engines$", key, re.I):
             for name, wanted in value.items() if isinstance(value, dict) else [(key, value)]:
                 if isinstance(wanted, list):
                     yield from _REQUIREMENT.findall("\n".join(map(str, wanted)))
@@ -57,13 +58,13 @@ def read_pins(path: str, text: str) -> dict[str, str]:
             pins = _tables(loaded if isinstance(loaded, dict) else {})
         else:
             pins = _go_modules(text) if path.endswith(".mod") else iter(_REQUIREMENT.findall(text))
-        return {
-            package_name(name): pin.strip()
-            for name, pin in pins
-            if isinstance(pin, str) and re.search(r"\d", pin)
-        }
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for name, pin in pins:
+            if isinstance(pin, str) and re.search(r"\d", pin):
+                found[package_name(name)][pin.strip()] = None
     except (ValueError, RecursionError):
         return {}
+    return {name: " or ".join(each) for name, each in found.items()}
 
 
 def as_numbers(version: str) -> tuple[int, ...]:

@@ -45,6 +45,12 @@ class Moment:
         return start.replace(second=0).timestamp() + (59 if self.has_time else 86399)
 
 
+def _zone(label: str) -> timezone:
+    if label.upper() not in ZONES:
+        raise DateError(f"the zone {label} is not known; write an offset such as +02:00")
+    return timezone(timedelta(hours=ZONES[label.upper()]))
+
+
 def _from_iso(match: re.Match[str]) -> Moment:
     year, month, day, hour, minute, second = (int(part or 0) for part in match.groups()[:6])
     label, sign, hours, minutes = match.groups()[6:]
@@ -52,16 +58,18 @@ def _from_iso(match: re.Match[str]) -> Moment:
     if sign:
         zone = timezone(int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
     elif label:
-        if label.upper() not in ZONES:
-            raise DateError(f"the zone {label} is not known; write an offset such as +02:00")
-        zone = timezone(timedelta(hours=ZONES[label.upper()]))
+        zone = _zone(label)
     return Moment(datetime(year, month, day, hour, minute, second, tzinfo=zone), match[4] is not None)
 
 
 def _from_words(text: str) -> Moment:
     from dateutil import parser
 
-    zones = {label: hours * 3600 for label, hours in ZONES.items()}
+    def zones(label: str | None, offset: int | None) -> timezone | None:
+        if offset is not None:
+            return timezone(timedelta(seconds=offset))
+        return _zone(label) if label else None
+
     one, other = (
         parser.parse(text, dayfirst=dayfirst, default=default, tzinfos=zones)
         for dayfirst, default in (
@@ -73,7 +81,6 @@ def _from_words(text: str) -> Moment:
         raise ValueError
     if one.date() != other.date():
         raise DateError(f"{text!r} could be more than one day; write it as YYYY-MM-DD")
-    one.utcoffset()  # raises for an offset of a day or more
     return Moment(one.replace(microsecond=0), ":" in text)
 
 

@@ -142,7 +142,7 @@ def _wiki_kind(inner: str) -> Kind:
         return "archived"
     if top == "checkpoints":
         return "checkpoint"
-    if top in ("log-archive", "log") or name == "log.md":
+    if top in ("log-archive", "log", "log.d") or name in ("log.md", "changelog.md"):
         return "log"
     if name in GUIDANCE_NAMES[1:] or inner == GUIDANCE_NAMES[0]:
         return "guidance"

@@ -1,0 +1,55 @@
+"""`status` for a person, and `brief` for an agent."""
+
+from collections import Counter
+
+from loam_tui.base.text import count
+from loam_tui.cli.common import command, emit, open_engine, progress_line
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return " · ".join(f"{number:,} {name}" for name, number in counts.items() if number) or "none"
+
+
+@command("loam-tui status", "loam-tui -C ../harbour status --json")
+def status() -> None:
+    """Count what needs attention, and say what to do next."""
+    from loam_tui.engine.status import next_steps
+
+    with progress_line() as progress:
+        snapshot = open_engine().refresh(lint=True, progress=progress)
+    counts, work, steps = snapshot.counts, snapshot.work, next_steps(snapshot)
+    pages = {key: counts[key] for key in ("stale", "flagged", "changed", "unknown", "fresh", "uncited")}
+    findings = {key: counts[key] for key in ("error", "warning", "info")}
+    scars = {key: counts[key] for key in ("blocking", "watching")}
+    plans = dict(Counter(plan.status or "untracked" for plan in work.plans))
+    lines = [
+        " · ".join(filter(None, (snapshot.name, snapshot.branch, count(len(snapshot.pages), "page")))),
+        f"  Pages        {_tally(pages)}",
+        f"  Lint         {_tally(findings)}",
+        f"  Plans        {_tally(plans)}",
+        f"  Checkpoints  {len(work.checkpoints) or 'none'}",
+        f"  Scars        {_tally(scars)}",
+        *(["\nNext"] if steps else ["\nNothing needs attention."]),
+        *(f"  {step}" for step in steps),
+    ]
+    data = {
+        "workspace": snapshot.name,
+        "branch": snapshot.branch or None,
+        "wiki": None if snapshot.layout.wiki is None else snapshot.layout.wiki or ".",
+        "pages": {"total": len(snapshot.pages), **pages},
+        "findings": findings,
+        "plans": plans,
+        "checkpoints": len(work.checkpoints),
+        "scars": scars,
+        "next": steps,
+    }
+    emit(data, "\n".join(lines))
+
+
+@command("loam-tui brief")
+def brief() -> None:
+    """Print what an agent is told when it starts: flags, stale pages, work in hand, scars."""
+    from loam_tui.engine.brief import brief
+
+    text = brief(open_engine().refresh())
+    emit({"brief": text}, text or "There is no memory here yet. loam-tui init starts a wiki.")
