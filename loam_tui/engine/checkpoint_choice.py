@@ -94,8 +94,19 @@ def _shared(snapshot: Snapshot, note: Checkpoint) -> str:
     return f"it was saved on this branch, {note.branch}" if note.branch and note.branch == tree.branch else ""
 
 
+def _is_here(snapshot: Snapshot, note: Checkpoint) -> bool:
+    branch = snapshot.repository.tree.branch
+    return branch is None or note.branch in ("", branch)
+
+
+def ranked(snapshot: Snapshot) -> list[Checkpoint]:
+    """Newest first, but after the rest come those of other branches, the finished and the continued."""
+    head_of = heads(notes := snapshot.work.checkpoints)
+    return sorted(notes, key=lambda n: (head_of[n.name] is not n, not n.is_open, not _is_here(snapshot, n)))
+
+
 def choose(snapshot: Snapshot, hint: str = "") -> Choice:
-    notes, branch = snapshot.work.checkpoints, snapshot.repository.tree.branch
+    notes = snapshot.work.checkpoints
     if not notes:
         raise LoamError("There is no checkpoint to resume. Save one with loam-tui checkpoint.")
     if hint and (note := named(notes, hint)):
@@ -107,17 +118,11 @@ def choose(snapshot: Snapshot, hint: str = "") -> Choice:
         head = head_of[note.name].path
         fits[head] = max(fits.get(head, 0), _fit(hint, note) if hint else 0)
 
-    def is_here(note: Checkpoint) -> bool:
-        return note.branch in ("", branch) or branch is None
-
-    def is_open(note: Checkpoint) -> bool:
-        return bool(note.open_workstreams or not note.workstreams)
-
-    lines = [note for note in notes if note.path in fits]
-    best, *others = sorted(lines, key=lambda note: (-fits[note.path], not is_open(note), not is_here(note)))
+    lines = (note for note in ranked(snapshot) if note.path in fits)
+    best, *others = sorted(lines, key=lambda note: -fits[note.path])
     score, shared = fits[best.path], _shared(snapshot, best)
-    rivals = [n for n in others if fits[n.path] > score - _CLEAR_LEAD and is_open(n) >= is_open(best)]
-    close = [note for note in rivals if is_here(note) >= is_here(best)]
+    rivals = [n for n in others if fits[n.path] > score - _CLEAR_LEAD and n.is_open >= best.is_open]
+    close = [note for note in rivals if _is_here(snapshot, note) >= _is_here(snapshot, best)]
     confidence: Confidence
     if hint and not score:
         confidence, reasons = "low", [f'no checkpoint fits "{hint}", so this is the newest']
@@ -135,9 +140,9 @@ def choose(snapshot: Snapshot, hint: str = "") -> Choice:
         confidence = "medium" if shared else "low"
         reasons = [f"it is the newest of {len(close) + 1} lines of work", shared]
     else:
-        confidence = "high" if shared and is_here(best) and is_open(best) else "medium"
+        confidence = "high" if shared and _is_here(snapshot, best) and best.is_open else "medium"
         reasons = ["it is the only open line of work" + " for this branch" * bool(rivals), shared]
-        reasons[0] = reasons[0] if is_open(best) else "it is the newest, and no work is open"
+        reasons[0] = reasons[0] if best.is_open else "it is the newest, and no work is open"
     return Choice(best, confidence, "; ".join(filter(None, reasons)), tuple(others[:4]))
 
 

@@ -76,6 +76,10 @@ class Checkpoint:
     def open_workstreams(self) -> tuple[Workstream, ...]:
         return tuple(stream for stream in self.workstreams if stream.status != "done")
 
+    @property
+    def is_open(self) -> bool:
+        return bool(self.open_workstreams or not self.workstreams)
+
     def _named(self) -> tuple[str, int]:
         if (found := _NAME.search(self.name)) is None:
             return "", 1

@@ -32,6 +32,13 @@ def front_matter(fields: dict[str, str]) -> list[str]:
     return ["---", *(f"{key}: {scalar(one_line(value))}" for key, value in fields.items() if value), "---"]
 
 
+def refuse_other_style(plan: Plan) -> None:
+    if not plan.is_editable:
+        raise LoamError(
+            f"{plan.path} is not in loam's style (### T1 — Title, with a Status), so it is left unedited."
+        )
+
+
 class PlanFile:
     """A plan that is being edited. `plan` is always what `text` says now."""
 
@@ -39,10 +46,7 @@ class PlanFile:
         self.change, self.path = change, path
         self.text = change.read(path)
         self._read: tuple[str, Plan] | None = None
-        if not self.plan.is_editable:
-            raise LoamError(
-                f"{path} is not in loam's style (### T1 — Title, with a Status), so it is left unedited."
-            )
+        refuse_other_style(self.plan)
 
     @property
     def plan(self) -> Plan:

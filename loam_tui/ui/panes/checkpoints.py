@@ -1,30 +1,213 @@
-"""The Checkpoints pane."""
+"""The Checkpoints pane: where work stood, what has moved since, and the way back into it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import ClassVar
 
+from rich.text import Text
+from textual.binding import BindingType
+
+from loam_tui.base.text import age, count
+from loam_tui.engine.checkpoint_choice import choose, heads, ranked
+from loam_tui.engine.checkpointing import NewCheckpoint, NewWorkstream, save_checkpoint, suggest
+from loam_tui.engine.core import Engine
+from loam_tui.engine.outcome import Outcome
+from loam_tui.engine.pointers import LivePointer
+from loam_tui.engine.resume import Resumption, pick_workstream, resume, scar_warning
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.memory.checkpoints import Checkpoint
-from loam_tui.ui.lines import Block
+from loam_tui.memory.checkpoints import REASONS, Checkpoint, Workstream
+from loam_tui.memory.outline import split_list
+from loam_tui.ui.dialogs import Field
+from loam_tui.ui.keys import key
+from loam_tui.ui.lines import Block, Place, Rule, fields, headline, indented, link, muted, prose
 from loam_tui.ui.markdown import file_blocks
 from loam_tui.ui.pane import Pane
+from loam_tui.ui.panes.plans_handover import hand_over
 from loam_tui.ui.rowlist import Row
+
+_COMMITS = 30
+_POINTER_WORDS = {
+    "present": ("", ""),
+    "changed": ("changed since", "warning"),
+    "moved": ("moved here", "error"),
+    "archived": ("archived", "error"),
+    "gone": ("gone", "error"),
+    "unchecked": ("not checked", "muted"),
+}
+
+
+def _pointer(pointer: LivePointer) -> Text:
+    name = link(pointer.shown, Place(pointer.path)) if pointer.path else Text(pointer.text)
+    return Text.assemble(name, "  ", _POINTER_WORDS[pointer.state])
+
+
+def _verdict(found: Resumption) -> Block:
+    if found.stop:
+        return headline("stop", "error", f"{found.stop[0].upper()}{found.stop[1:]}.")
+    if found.conflicts:
+        return headline(
+            count(len(found.conflicts), "conflict"), "warning", "The workspace has moved on, and wins."
+        )
+    if not found.checkpoint.is_open:
+        return headline("done", "muted", "Every workstream is done.")
+    if found.workstream and found.workstream.status in ("blocked", "waiting"):
+        return headline(found.workstream.status, "warning", found.workstream.blocker)
+    return headline("ready", "success", "Nothing in the workspace contradicts it.")
+
+
+def _since(snapshot: Snapshot, found: Resumption) -> Iterator[Block]:
+    note, stream = found.checkpoint, found.workstream
+    yield _verdict(found)
+    yield from (indented(prose(conflict.message), "✗ ", "error") for conflict in found.conflicts)
+    yield ""
+    choice = choose(snapshot)
+    saved = [found.age and f"{found.age} ago", note.reason, note.branch and f"on {note.branch}"]
+    yield from fields(
+        [
+            ("Next", Text(found.action, "bold")),
+            ("Intent", note.intent),
+            ("Work", f"{stream.title} ({stream.status})" if stream else ""),
+            ("Blocker", stream.blocker if stream else ""),
+            *(("" if number else "Open", _pointer(pointer)) for number, pointer in enumerate(found.pointers)),
+            ("Saved", ", ".join(filter(None, saved))),
+            ("Best fit", f"{choice.confidence} confidence: {choice.reason}" * (choice.checkpoint is note)),
+        ]
+    )
+    if others := [other for other in note.workstreams if other is not stream]:
+        yield from ("", Rule("Other workstreams"))
+        for other in others:
+            tone = "warning" if other.status in ("waiting", "blocked") else "muted"
+            yield indented(Text.assemble(other.title, " ", (other.status, tone), f"  {other.next}"), "· ")
+    if found.stale_pages or found.scars:
+        yield from ("", Rule("In the way"))
+        for page in found.stale_pages[:_COMMITS]:
+            yield indented(
+                Text.assemble(link(page.path, Place(page.path)), "  ", muted(page.why)), "✗ ", "error"
+            )
+        yield from (indented(prose(scar_warning(scar)), "■ ", "error") for scar in found.scars)
+    yield from (
+        "",
+        Rule(f"{count(len(found.commits), 'commit')} since" if found.commits else "No commits since"),
+    )
+    yield from (indented(commit.subject, f"{commit.id[:7]}  ") for commit in found.commits[:_COMMITS])
+    yield from [muted(f"and {len(found.commits) - _COMMITS:,} more")] * (len(found.commits) > _COMMITS)
+    if found.earlier:
+        yield from ("", Rule("Earlier checkpoints"))
+        yield from (Text.assemble(link(old.name, Place(old.path)), f"  {old.title}") for old in found.earlier)
+    if note.problems:
+        yield from ("", muted(f"Not in the usual form: {'; '.join(p.message for p in note.problems)}."))
 
 
 class CheckpointsPane(Pane[Checkpoint]):
     NAME = "Checkpoints"
     NOUN = "checkpoint"
+    TABS = ("Since", "Note")
+    LEGEND = ("● open", "◐ blocked or waiting", "✓ done", "· continued by a later one")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(
+            "r",
+            "resume",
+            "resume",
+            "Resume: launch an agent with the brief, or copy it",
+            id="checkpoints.resume",
+        ),
+        key("c", "new", "checkpoint", "Save a new checkpoint", id="checkpoints.new"),
+        key("e", "edit", "edit", "Open the note in $EDITOR", id="checkpoints.edit", show=False),
+    ]
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self._heads: dict[str, Checkpoint] = {}
+        self._unsaved: dict[str, str] = {}
 
     def items(self, snapshot: Snapshot, view: str) -> Sequence[Checkpoint]:
-        return snapshot.work.checkpoints
+        self._heads = heads(snapshot.work.checkpoints)
+        return ranked(snapshot)
 
     def key(self, item: Checkpoint) -> str:
         return item.path
 
     def row(self, item: Checkpoint) -> Row:
-        return Row("", item.title)
+        when, stream = item.when, pick_workstream(item)
+        since = age((self.seen().now - when).total_seconds()) if when else ""
+        if self._heads.get(item.name, item).path != item.path:
+            symbol, tone, word = "·", "muted", "continued"
+        elif stream and stream.status in ("blocked", "waiting"):
+            symbol, tone, word = "◐", "warning", stream.status
+        else:
+            symbol, tone, word = ("●", "primary", "") if item.is_open else ("✓", "muted", "done")
+        return Row(symbol, item.title, " · ".join(filter(None, (since, item.branch, word))), tone)
 
-    def detail(self, snapshot: Snapshot, item: Checkpoint, tab: str) -> Iterable[Block]:
-        return file_blocks(snapshot, item.path)
+    def search_text(self, item: Checkpoint) -> str:
+        streams = (f"{s.title} {s.next} {' '.join(p.text for p in s.pointers)}" for s in item.workstreams)
+        return "\n".join([item.title, item.branch, item.intent, *streams])
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
-        return "No checkpoints yet."
+        return f"No checkpoints. Here, {self.key_for('checkpoints.new')} saves where your work stands."
+
+    def detail(self, snapshot: Snapshot, item: Checkpoint, tab: str) -> Iterable[Block]:
+        return file_blocks(snapshot, item.path) if tab == "Note" else _since(snapshot, resume(snapshot, item))
+
+    def _with_brief(self, then: Callable[[Resumption], object]) -> None:
+        snapshot, note = self.one()
+
+        def check(stream: Workstream | None) -> None:
+            self.compute(lambda engine: resume(snapshot, note, stream), then)
+
+        if len(streams := note.open_workstreams) > 1:
+            choices = [(Row("●", s.title, f"{s.status}: {s.next}", "primary"), s) for s in streams]
+            self.choose("Which workstream?", choices, check)
+        else:
+            check(None)
+
+    def action_resume(self) -> None:
+        def offer(found: Resumption) -> None:
+            def ask(start: Callable[[str], None]) -> None:
+                brief = f"{found.brief}\n\nThe user has seen the stop above, and says to go on."
+                self.confirm(
+                    "Go on anyway?", [f"Work should stop: {found.stop}."], "Go on", lambda: start(brief)
+                )
+
+            note = found.checkpoint
+            hand_over(self, f"Resume {note.title}", note.name, found.brief, ask if found.stop else None)
+
+        self._with_brief(offer)
+
+    def action_copy(self) -> None:
+        if self.board.reader.selected:
+            super().action_copy()
+        else:
+            self._with_brief(lambda found: self.copy(found.brief, "the brief"))
+
+    def action_edit(self) -> None:
+        self.edit(self.one()[1].path)
+
+    def action_new(self) -> None:
+        snapshot = self.seen()
+
+        def save(answer: dict[str, str]) -> None:
+            pointers = tuple(split_list(answer["pointers"])) or ("none",)
+            stream = NewWorkstream(next=answer["next"], pointers=pointers, blocker=answer["blocker"])
+            new = NewCheckpoint(answer["scope"], answer["reason"] or REASONS[0], (stream,), answer["intent"])
+
+            def write(engine: Engine) -> Outcome:
+                self._unsaved = answer  # offered again if it is refused
+                path, outcome = save_checkpoint(engine, snapshot, new)
+                self._unsaved = {}
+                return Outcome(outcome.message, (path,))
+
+            self.act(write, lambda outcome: self.select(outcome.changed[0]))
+
+        def ask(draft: NewCheckpoint) -> None:
+            asked = [
+                Field("scope", "What the work is about", draft.scope, required=True),
+                Field("next", "The next action", draft.workstreams[0].next, required=True),
+                Field("pointers", "Open first (up to three)", ", ".join(draft.workstreams[0].pointers)),
+                Field("blocker", "Blocked by"),
+                Field("intent", "What you mean to do on return"),
+                Field("reason", f"Reason ({', '.join(REASONS)})", placeholder=REASONS[0]),
+            ]
+            self.form(
+                "New checkpoint", [f._replace(value=self._unsaved.get(f.name, f.value)) for f in asked], save
+            )
+
+        self.compute(lambda engine: suggest(snapshot), ask)

@@ -1,0 +1,105 @@
+"""Hand a brief over: to an installed agent, the clipboard, a file or the terminal. Two panes share this."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Button
+
+from loam_tui.base.files import replace_file
+from loam_tui.base.places import make_state_dir
+from loam_tui.base.text import printable
+from loam_tui.hosts.launch import Agent, installed_agents, launch
+from loam_tui.ui.dialogs import Dialog, fixed
+from loam_tui.ui.lines import Block, heading, indented, muted
+from loam_tui.ui.pane import Pane
+from loam_tui.ui.reader import Reader
+
+_WAYS = (("y", "Copy"), ("w", "Save"), ("p", "Print and quit"))
+
+
+def _blocks(brief: str, remark: str) -> Iterator[Block]:
+    yield from (muted(remark), "") if remark else ()
+    for line in brief.split("\n"):
+        if line.startswith("- "):
+            yield indented(line[2:], "- ")
+        else:
+            is_heading = line.startswith("#") or line.endswith(":")
+            yield heading(line) if is_heading else Text(line, "error" if line.startswith("Stop:") else "")
+
+
+class Handover(Dialog[str]):
+    """Shows a brief word for word. The answer is the key of a way to hand it over."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        fixed("j,down", "scroll(1)"),
+        fixed("k,up", "scroll(-1)"),
+        fixed("pagedown,space", "scroll(12)"),
+        fixed("pageup", "scroll(-12)"),
+        *(fixed(key, f"pick('{key}')") for key in "1234ywp"),
+    ]
+
+    def __init__(self, title: str, brief: str, remark: str, agents: Sequence[Agent]) -> None:
+        super().__init__(title, "j k scroll · Esc close", "-large")
+        self._brief, self._remark = brief, remark
+        self._rows = [[(str(number), agent.title) for number, agent in enumerate(agents, 1)], list(_WAYS)]
+
+    def parts(self) -> ComposeResult:
+        reader = Reader()
+        reader.styles.height, reader.styles.margin = "1fr", (0, 0, 1, 0)
+        yield reader
+        for row in filter(None, self._rows):
+            with Horizontal() as line:
+                line.styles.height = 1
+                for key, label in row:
+                    button = Button(Content(f"{key}  {label}"), action=f"screen.pick('{key}')", compact=True)
+                    button.can_focus = False
+                    button.styles.margin, button.styles.min_width = (0, 1, 0, 0), 0
+                    yield button
+
+    def on_mount(self) -> None:
+        self.query_one(Reader).show(lambda: _blocks(self._brief, self._remark))
+
+    def action_scroll(self, rows: int) -> None:
+        self.query_one(Reader).scroll_rows(rows)
+
+    def action_pick(self, key: str) -> None:
+        if any(key == offered for row in self._rows for offered, _ in row):
+            self.answer(key)
+
+
+def hand_over(
+    pane: Pane[Any],
+    title: str,
+    name: str,
+    brief: str,
+    before_launch: Callable[[Callable[[str], None]], None] | None = None,
+) -> None:
+    """`name` is for a file. `before_launch` is given the launch, to call with the final brief."""
+    agents, root = installed_agents(), pane.engine.root
+
+    def start(agent: Agent, text: str) -> None:
+        status = pane.suspend(lambda: launch(agent, text, root))
+        pane.notify(f"{agent.title} exited with status {status}." if status else f"Back from {agent.title}.")
+
+    def chosen(key: str) -> None:
+        if key == "y":
+            pane.copy(brief, "the brief")
+        elif key == "w":
+            file = os.path.join(make_state_dir(root, "briefs"), f"{name}.md")
+            replace_file(file, f"{printable(brief)}\n".encode())
+            pane.notify(f"Saved {os.path.relpath(file, root)}")
+        elif key == "p":
+            pane.app.exit(message=Text(printable(brief)))
+        elif before_launch:
+            before_launch(lambda text: start(agents[int(key) - 1], text))
+        else:
+            start(agents[int(key) - 1], brief)
+
+    remark = "" if agents else "No agent is on PATH, so copy this into yours."
+    pane.dashboard.ask(Handover(title, brief, remark, agents), chosen)
