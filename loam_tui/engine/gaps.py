@@ -26,7 +26,8 @@ _NAMES: dict[GapKind, str] = {
     r"|contradiç(?:ão|ões)|矛盾",
     "question": r"(?:open|unresolved|outstanding|unanswered) (?:questions?|issues?)|unresolved|unknowns"
     r"|(?:known|knowledge|open) gaps?|gaps|needs clarification"
-    r"|(?:quest(?:ão|ões)|perguntas?|dúvidas?) (?:em aberto|abertas?)|lacunas|待解决问题|待确认|开放问题|未决问题",
+    r"|(?:quest(?:ão|ões)|perguntas?|dúvidas?) (?:em aberto|abertas?)|lacunas"
+    r"|待解决问题|待确认|开放问题|未决问题",
     "todo": r"(?-i:TODO|FIXME|TBD)s?|to-?dos?|pendências|待办",
 }
 _NAME = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _NAMES.items())
@@ -35,7 +36,8 @@ _HINT = re.compile(
 )
 # The name is the heading, or one of the things that it lists: `Caveats and contradictions`.
 _HEADING = re.compile(
-    rf"(?:^[\W\d]*|(?:\band|\be|[,/&]) (?!gaps))(?:{_NAME})(?:\W*$|\s*[:(/&,—–]| (?:and|e|about|for|on|to|in|from)\b)",
+    rf"(?:^[\W\d]*|(?:\band|\be|[,/&]) (?!gaps))(?:{_NAME})"
+    r"(?:\W*$|\s*[:(/&,—–]| (?:and|e|about|for|on|to|in|from)\b)",
     re.I,
 )
 _LABEL = re.compile(
@@ -46,9 +48,12 @@ _INLINE = re.compile(
 )
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?:\[ \] *)?")
 _SETTLED = re.compile(
-    r"""^\W*(?:none|nothing|n/a|nenhuma?|无|暂无)(?:\W*$|\s*[.*,;:(—–-]|\ (?:at|so|yet|between|found|known|open|remain|intern))
+    r"""^\W*(?:none|nothing|n/a|nenhuma?|无|暂无)
+        (?:\W*$|\s*[.*,;:(—–-]|\ (?:at|so|yet|between|found|known|open|remain|intern))
       | ^\W*(?:no|zero|sem)\ (?:[\w-]+\ ){0,3}(?:contradi|question|gap|conflict|blocker|issue|quest|unknown)
-      | ^[*_]*(?:~~|\[x\]|✅|✓) | (?:^|[—–(\[|*.?]\ ?)(?:resolved|answered|closed|resolvid[oa])(?:\W*$|\ ?[:|)\]*]|\ (?:\d|in|by|on))
+      | ^[*_]*(?:~~|\[x\]|✅|✓)
+      | (?:^|[—–(\[|*.?]\ ?)(?:resolved|answered|closed|resolvid[oa])
+        (?:\W*$|\ ?[:|)\]*]|\ (?:\d|in|by|on))
       | (?:→|\?\**)\ *\**(?:A|Answer):""",
     re.I | re.X,
 )
@@ -160,7 +165,7 @@ def _unwritten(memory: Memory, documents: list[Document]) -> list[Gap]:
 
 
 def gaps(engine: Engine, snapshot: Snapshot) -> list[Gap]:
-    """In the order of GAP_KINDS. Logs, checkpoints, the archive and finished work are history, and left out."""
+    """In the order of GAP_KINDS. Logs, checkpoints, the archive and finished work are left out."""
     memory = snapshot.memory
     documents = [
         document

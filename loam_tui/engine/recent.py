@@ -37,7 +37,7 @@ class Item:
 
 
 def gist(text: str) -> str:
-    """Equal for texts that differ only in what upkeep changes: stamps, flags, links, paths and white space."""
+    """Equal for texts that differ only by upkeep: stamps, flags, links, paths and white space."""
     told: list[str] = []
     with contextlib.suppress(FrontMatterError):
         fields = read_fields(text)
@@ -111,7 +111,7 @@ def _was_deleted(snapshot: Snapshot, path: str, page: Seen) -> bool:
 
 
 def recent(engine: Engine, snapshot: Snapshot) -> list[Item]:
-    """Newest first, with what is not committed at the top. Raises LoamError for a record of a later release."""
+    """Newest first, with what is not committed at the top. Raises LoamError for a newer record."""
     repository, memory = snapshot.repository, snapshot.memory
     start = start_of(snapshot)
     seen = start.pages | (read_record(engine.root, SEEN) or Record()).pages

@@ -1,4 +1,4 @@
-"""Accept what agents wrote, or move it to where it belongs. Each is one step for undo, for one item or many."""
+"""Accept what agents wrote, or move it to where it belongs. Each is one undo step, for one item or many."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -61,7 +61,7 @@ def _why_it_stays(snapshot: Snapshot, item: Item, found: Assessment, to: Destina
 
 
 def _drop_backlinks(change: Change, snapshot: Snapshot, paths: Collection[str]) -> None:
-    """Take out list entries that are only a link to one of these pages. A sentence is left for lint to report."""
+    """Take out list entries that only link to one of these pages. A sentence is left for lint."""
     memory = snapshot.memory
     for source in sorted({source for path in paths for source in memory.links.backlinks.get(path, ())}):
         if memory.documents[source].kind == "page" and change.exists(source):
@@ -129,7 +129,7 @@ def move(
         remove_from_indexes(change, snapshot.memory, gone)
         _drop_backlinks(change, snapshot, gone)
         # The person chose this, so it is no news. A page that was waiting for review still is.
-        written = {home for item, home in homes.items() if home and _is_reviewed(snapshot, home)}
+        written = {home for home in homes.values() if home and _is_reviewed(snapshot, home)}
         mark_seen(change, snapshot, sorted(gone | (written - pending)))
     first = next(iter(moving))
     what = "what was added to " * all(item.change == "modified" for item in moving)

@@ -86,7 +86,7 @@ def pin_start(root: str, start: Record, texts: Mapping[str, bytes]) -> None:
 def mark_seen(change: Change, snapshot: Snapshot, paths: list[str]) -> None:
     """Record these pages as reviewed, in the state in which `change` leaves them."""
     pages = dict((_decode(SEEN, change.read_bytes(SEEN)) or Record()).pages)
-    repository, replaced = snapshot.repository, set()
+    repository, replaced = snapshot.repository, set[str]()
     for path in paths:
         data, document = change.read_bytes(path), snapshot.memory.documents.get(path)
         blob, real = "" if data is None else blob_id(data), document.real if document else path

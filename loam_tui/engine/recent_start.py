@@ -70,7 +70,8 @@ def start_of(snapshot: Snapshot) -> Record:
     for document in loose:
         with contextlib.suppress(UnreadableError):
             if document.path not in lately:
-                texts[blob := blob_id(data := read_bytes(root, document.path))] = data
+                data = read_bytes(root, document.path)
+                texts[blob := blob_id(data)] = data
                 pages[document.path] = Seen(blob, ignored=document.real not in repository.files)
     start = Record(
         pages=pages,

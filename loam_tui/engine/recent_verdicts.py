@@ -1,7 +1,7 @@
-"""The admission rubric's word on what an agent wrote, worked out for one page at a time and only when asked."""
+"""The admission rubric's word on what an agent wrote, worked out for one page when it is asked for."""
 
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
@@ -38,6 +38,11 @@ def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> Assessment:
     elif document.kind == "guidance":
         return Assessment("a guidance file")
     admission = admit(engine, snapshot, text := remove_flags(text), exclude=item.path)
+    if admission.verdict == "amend" and (passing := admission.rules["D1"]).result == "fail":
+        # What is of passing use does not become worth keeping by being in two pages.
+        admission = replace(
+            admission, destination="discard", verdict="discard", summary=f"D1: {passing.evidence}"
+        )
     home = "guidance" if document.kind == "guidance" else "wiki"
     is_misplaced = admission.verdict == "amend" or (
         admission.verdict != "unsure" and admission.destination != home

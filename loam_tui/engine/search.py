@@ -33,6 +33,8 @@ KIND_WEIGHTS: dict[Kind, float] = {
     "index": 0.35,
     "log": 0.15,
 }
+_FEW_FILES = 500
+_NO_SCORE = 1e-9
 _LEAST_SHARE = 0.3  # of the query, by rarity, that a file must have when another has more
 
 _indexes: weakref.WeakKeyDictionary[Engine, SearchIndex] = weakref.WeakKeyDictionary()
@@ -103,10 +105,29 @@ def _name_share(document: Document, terms: Sequence[Term]) -> float:
     return max(len(asked & name) / len(asked | name) for name in names)
 
 
+def _worth_scoring(reader: Reader, found: dict[Term, list[int]], phrase: Term) -> list[Term]:
+    """The terms, their neighbours and the whole phrase.
+
+    To BM25 a word that most files have is worth next to nothing, and in a large index it costs the most.
+    """
+    most = max(len(reader.paths) // 2, _FEW_FILES)
+    telling = [term for term, ids in found.items() if len(ids) <= most]
+    pairs = [Term(one.words + two.words) for one, two in pairwise(found) if {one, two} & {*telling}]
+    whole = [phrase] if len(found) > 1 and phrase.words else []
+    return list(
+        dict.fromkeys([*(telling or [min(found, key=lambda term: len(found[term]))]), *pairs, *whole])
+    )
+
+
 def _rank(
-    reader: Reader, snapshot: Snapshot, found: dict[Term, list[int]], kinds: Collection[Kind], limit: int
+    reader: Reader,
+    snapshot: Snapshot,
+    found: dict[Term, list[int]],
+    phrase: Term,
+    kinds: Collection[Kind],
+    limit: int,
 ) -> tuple[list[Document], int]:
-    """The best files and the number of all: BM25, scaled by how much of the query a file has, and by its kind."""
+    """The best files and the number of all: BM25, scaled by a file's share of the query and by its kind."""
     terms, documents = list(found), snapshot.memory.documents
     rarity = {term: math.log(1 + len(reader.paths) / len(ids)) for term, ids in found.items()}
     whole = sum(rarity.values())
@@ -117,10 +138,9 @@ def _rank(
             shares[number] = shares.get(number, 0) + part
     files = {number: file for number in shares if (file := documents[reader.paths[number]]).kind in kinds}
     least = _LEAST_SHARE * max((shares[number] for number in files), default=0)
-    pairs = [Term(one.words + two.words) for one, two in pairwise(terms)]
-    bm25 = reader.scores(" OR ".join(map(_expression, terms + pairs)))
+    bm25 = reader.scores(" OR ".join(map(_expression, _worth_scoring(reader, found, phrase))))
     scored = [
-        (-bm25[number] * shares[number] * KIND_WEIGHTS[file.kind], file.path)
+        (-bm25.get(number, _NO_SCORE) * shares[number] * KIND_WEIGHTS[file.kind], file.path)
         for number, file in files.items()
         if shares[number] >= least
     ]
@@ -143,6 +163,7 @@ def search(
     if not (terms := terms_of(query[:MAX_QUERY])[:MAX_TERMS]):
         return Results()
     kinds = {*(kinds or KIND_WEIGHTS.keys() - {"archived"}), *(("archived",) if archive else ())}
+    phrase = Term(tuple(words_of(query[:MAX_QUERY])[0][:MAX_TERMS]))
 
     def run(reader: Reader) -> tuple[list[Document], list[Term], Results]:
         found: dict[Term, list[int]] = {}
@@ -156,7 +177,7 @@ def search(
             typed = " ".join(term.words)
             corrections += [(typed, " ".join(new.words)) for new in mended if new.words != term.words]
             missing += [] if mended or is_unspaced(typed) else [typed]
-        best, total = _rank(reader, snapshot, found, kinds, limit) if found else ([], 0)
+        best, total = _rank(reader, snapshot, found, phrase, kinds, limit) if found else ([], 0)
         return best, list(found), Results((), total, tuple(corrections), tuple(missing))
 
     best, used, results = _index(engine).read(snapshot.memory, run, progress)

@@ -1,5 +1,6 @@
 """The passage of a file that best shows why it matched."""
 
+import functools
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -55,12 +56,17 @@ def _best_line(folded: str, patterns: Sequence[re.Pattern[str]], start: int) -> 
     return max(weights, key=lambda line: (weights[line], -line), default=None)
 
 
+@functools.cache
+def _folded(character: str) -> str:
+    return "" if character == "_" else unaccented(character).casefold()
+
+
 def _marks(line: str, patterns: Sequence[re.Pattern[str]]) -> list[tuple[int, int, int]]:
     """The start, end and term of each match in a line."""
-    folded, origin = line.lower(), range(len(line) + 1)
-    places: Sequence[int] = origin
-    if not line.isascii():
-        pieces = [unaccented(character).casefold() for character in line]
+    folded = unaccented(line).casefold()
+    places: Sequence[int] = range(len(line) + 1)
+    if len(folded) != len(line) or "_" in line:
+        pieces = [_folded(character) for character in line]
         folded, places = "".join(pieces), [at for at, piece in enumerate(pieces) for _ in piece] + [len(line)]
     found = []
     for number, pattern in enumerate(patterns):
@@ -73,9 +79,13 @@ def _marks(line: str, patterns: Sequence[re.Pattern[str]]) -> list[tuple[int, in
 
 def snippet_of(text: str, patterns: Sequence[re.Pattern[str]]) -> Snippet:
     """If only the file's name matched, its first line of prose."""
-    folded = unaccented(text).casefold()
+    folded = unaccented(text).lower().replace("ß", "ss")
     start = body_start(folded)
     at = _best_line(folded, patterns, start)
+    if at is None:  # `checktoken` is spelt `check_token` here
+        joined = folded.replace("_", "")
+        if (at := _best_line(joined, patterns, body_start(joined))) is not None:
+            folded = joined
     if at is None:
         prose = re.compile(r"^[^\s#]", re.M).search(folded, start)
         at = prose.start() if prose else start

@@ -1,5 +1,6 @@
 """Cut pages and queries into the same words, whatever their case, accents, script or naming style."""
 
+import functools
 import re
 import unicodedata
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from typing import NamedTuple
 UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 _RUN = re.compile(f"[{UNSPACED}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"[^\W_]+")
-_NAME = re.compile(r"\b\w*?(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_[^\W_])\w*")
+_NOT_ASCII = re.compile(r"[^\0-\x7f][^\0-\x7f]*")
+_WORD = re.compile(r"\w+")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
 _SIGN = re.compile(r"\+\+(?<=\b[A-Za-z]\+\+)|#(?<=\b[CcFf]#)(?!\w)")
 SIGNS = {"++": "plusplus", "#": "sharp"}
@@ -33,10 +34,13 @@ class Term(NamedTuple):
     prefix: bool = False  # the start of a longer word will do
 
 
+@functools.lru_cache(maxsize=4096)
+def _plain(run: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", run)))
+
+
 def unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return text if text.isascii() else _NOT_ASCII.sub(lambda run: _plain(run[0]), text)
 
 
 def is_unspaced(text: str) -> bool:
@@ -50,13 +54,17 @@ def _spaced(text: str) -> str:
 
 def words_of(text: str) -> tuple[list[str], list[str]]:
     """The words of a text in order, with code names in parts; and each code name as one word."""
+    words: list[str] = []
     names: list[str] = []
-
-    def split(name: re.Match[str]) -> str:
-        names.append(name[0].replace("_", "").casefold())
-        return _HUMP.sub(" ", name[0])
-
-    return _WORD.findall(_NAME.sub(split, _spaced(text)).casefold()), names
+    for word in _WORD.findall(_spaced(text)):
+        if word.isalpha() and word[1:].islower():
+            words.append(word.casefold())
+        else:
+            parts = _HUMP.sub(" ", word).casefold().split()
+            words += parts
+            if len(parts) > 1:
+                names.append("".join(parts))
+    return words, names
 
 
 def terms_of(query: str) -> list[Term]:
