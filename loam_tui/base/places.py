@@ -143,5 +143,10 @@ def user_config_file() -> str:
 
 def is_inside(root: str, path: str) -> bool:
     """Whether `path`, with links followed, is in the workspace and outside git's folder and ours."""
-    inner = os.path.relpath(os.path.realpath(os.path.join(root, path)), root).lower().split(os.sep)
+    return is_plain_inside(os.path.relpath(os.path.realpath(os.path.join(root, path)), root))
+
+
+def is_plain_inside(real: str) -> bool:
+    """The same for a normal path from the root, with no links in it."""
+    inner = real.lower().replace(os.sep, "/").split("/")
     return inner[0] != os.pardir and ".git" not in inner and STATE not in inner

@@ -68,7 +68,7 @@ class Judge:
 
 def _watch_name(citation: Citation) -> str:
     path = citation.path.partition("*")[0].rpartition("/")[0] if citation.is_pattern else citation.path
-    return fold(posixpath.basename(posixpath.normpath(path)))
+    return fold(posixpath.normpath(path).rpartition("/")[2])
 
 
 class _Case:

@@ -1,6 +1,7 @@
 """Read a page's mentions as citations and identifiers. Whether the files exist is not asked here."""
 
 import re
+import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ _CITATION = re.compile(
           | (?P<anchor>[:\#]L?\d[-–\dLC:,+ ]*).* | \#.* | \ \(.*\) | : )?""",
     re.X,
 )
+_HAS_PATH_SHAPE = re.compile(r"[/.\\]|file(?:$|:)")  # Makefile, Dockerfile, justfile
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_WORD_LETTERS = frozenset(string.ascii_letters + string.digits + "_")
 _COMPOUND = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 _PATH_OR_URL = re.compile(r"(?<!\S)[^\s/]*/\S*")
 _FILE_NAME = re.compile(
@@ -52,10 +55,12 @@ def _alternatives(path: str) -> list[str]:
 
 def read_citation(mention: Mention) -> list[Citation]:
     text = mention.text.partition("?")[0] if mention.place == "link" else mention.text
+    if not _HAS_PATH_SHAPE.search(text):
+        return []
     if not (match := _CITATION.fullmatch(text)) or "://" in text:
         return []
     written = match["path"].strip()
-    if not {"/", ".", "\\"} & set(written) and not written.endswith("file"):  # Makefile, Dockerfile, justfile
+    if not _HAS_PATH_SHAPE.search(written):
         return []
     symbol = match["symbol"] if mention.place != "link" and not written.lower().endswith(".md") else None
     paths = _alternatives(written.replace("\\", "/"))
@@ -85,7 +90,16 @@ def identifiers(page: Document) -> dict[str, list[int]]:
 
 
 def has_word(text: str, word: str) -> bool:
-    return word in text and re.search(rf"{word}(?<!\w{word})(?!\w)", text, re.ASCII) is not None
+    """Not by pattern, because compiling one for each name costs more than the search."""
+    at = text.find(word)
+    while at >= 0:
+        if (
+            text[at - 1 : at] not in _WORD_LETTERS
+            and text[at + len(word) : at + len(word) + 1] not in _WORD_LETTERS
+        ):
+            return True
+        at = text.find(word, at + 1)
+    return False
 
 
 def sentence_at(text: str, line: int, words: tuple[str, ...]) -> str:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
+from functools import lru_cache
 
 from loam_tui.base.errors import LoamError
 
@@ -84,6 +85,7 @@ def _from_words(text: str) -> Moment:
     return Moment(one.replace(microsecond=0), ":" in text)
 
 
+@lru_cache(4096)
 def parse_moment(text: str) -> Moment:
     """Read a date, with or without a time and a zone. Raises DateError, saying why."""
     text = text.strip().strip("\"'")

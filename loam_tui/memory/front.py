@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from loam_tui.base.errors import LoamError
 
 MAX_CHARACTERS = 256_000
 MAX_DEPTH = 32
 MAX_VALUES = 50_000  # after aliases are expanded
+
+_TOO_SHORT_TO_HARM = 200
 
 Fields = dict[str, tuple[str, ...]]
 
@@ -31,6 +34,7 @@ def newline_of(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
+@lru_cache(1024)
 def key_name(key: str) -> str:
     """One spelling for `Last-Updated`, `last updated` and `lastUpdated`."""
     return re.sub(r"[- ]|(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower()
@@ -64,7 +68,7 @@ def _as_yaml(block: str) -> object:
 
     try:
         depth = 0  # checked on the event stream, because the C loader recurses without a limit
-        for event in yaml.parse(block, yaml.CBaseLoader):
+        for event in yaml.parse(block, yaml.CBaseLoader) if len(block) > _TOO_SHORT_TO_HARM else ():
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
                 raise FrontMatterError(f"front matter is nested over {MAX_DEPTH} levels deep")

@@ -5,6 +5,7 @@ import hashlib
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 from urllib.parse import unquote
 
@@ -74,7 +75,7 @@ class _Body:
         self.data = text.encode()
         self.prose = bytearray(self.data)
         self.first_line = first_line
-        self.starts = [0, *(match.end() for match in re.finditer(b"\n", self.data))]
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))]
         self.headings: list[Heading] = []
         self.anchors: list[str] = []
         self.links: list[Link] = []
@@ -106,10 +107,10 @@ class _Body:
     def _read_events(self, text: str) -> None:
         words: list[str] | None = None
         for event, span in _events(text):
-            if type(event) is str:
-                if words is not None:
-                    words.append(" ")
+            if words is None and (type(event) is str or "Text" in event):
                 continue
+            if type(event) is str:
+                event = {"Text": " "}
             ((name, value),) = event.items()
             if words is not None and name in ("Text", "Code"):
                 words.append(value)

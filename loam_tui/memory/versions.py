@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_NUMBER = re.compile(r"[v\d](?<![\w.].)(?:(?<=v)\d)?(?<=\d)\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)")
+_NUMBER = re.compile(r"[0-9](?:(?<![\w.].)|(?<=v.)(?<![\w.]..))\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)")
 _NAME_BEFORE = re.compile(
     r"""(?<![\w@/.-])(@?[A-Za-z][\w./-]*\w)[`*"']*
         (?P<gap> (?:\ (?:is\ )?(?:pinned\ (?:at|to)|at|version))*[\ :|(=@~^`*"']+ | \ ?[<>]=?\ ?)\Z""",
@@ -45,15 +45,26 @@ def package_name(name: str) -> str:
     )
 
 
+def _could_name_a_major(before: str) -> bool:
+    """Turns most plain numbers away: `React 18` and `left-pad@2` pass, `step 2` does not."""
+    word = before[:-1].rpartition(" ")[2]
+    return before.endswith("@") or (
+        before.endswith(" ") and not word.islower() and not _NUMBERED_THINGS.fullmatch(word.lower())
+    )
+
+
 def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
     line, counted = first_line, 0
     for match in _NUMBER.finditer(text):
         before = text[max(0, match.start() - 100) : match.start()].rpartition("\n")[2]
+        has_v, before = before.endswith("v"), before.removesuffix("v")
+        if "." not in match[0] and not has_v and not _could_name_a_major(before):
+            continue
         if not (named := _NAME_BEFORE.search(before)) or _NUMBERED_THINGS.fullmatch(
             name := package_name(named[1])
         ):
             continue
-        dots, is_marked = match[0].count("."), match[0][0] == "v" or "@" in named["gap"]
+        dots, is_marked = match[0].count("."), has_v or "@" in named["gap"]
         is_proper = not named[1].islower() and named["gap"] == " "
         is_hedged = (
             {"<", ">"} & set(named["gap"])
@@ -63,4 +74,4 @@ def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
         if (dots or is_marked or is_proper) and not is_hedged:
             line, counted = line + text.count("\n", counted, match.start()), match.start()
             is_clear = dots == 2 or (dots == 1 and (is_marked or "version" in named["gap"]))
-            yield NamedVersion(name, match[0].lstrip("v"), line, is_clear or bool(_PLATFORMS.fullmatch(name)))
+            yield NamedVersion(name, match[0], line, is_clear or bool(_PLATFORMS.fullmatch(name)))

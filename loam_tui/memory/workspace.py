@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
-from loam_tui.base.places import is_inside
+from loam_tui.base.places import is_inside, is_plain_inside
 from loam_tui.base.text import one_line, printable
 from loam_tui.memory.document import Document, Kind
 from loam_tui.memory.layout import Layout, list_memory
@@ -31,10 +31,10 @@ class UnreadableError(LoamError):
         self.cause = cause
 
 
-def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A plain file inside the workspace. Raises UnreadableError."""
+def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES, real: str | None = None) -> bytes:
+    """A plain file inside the workspace, or UnreadableError. `real` saves following its links again."""
     try:
-        if not is_inside(root, path):
+        if not (is_inside(root, path) if real is None else is_plain_inside(real)):
             raise UnreadableError(path, "it leads outside the workspace, so it is not read")
         status = os.stat(os.path.join(root, path))
         if not stat.S_ISREG(status.st_mode):
@@ -130,7 +130,8 @@ def load_memory(
         try:
             if printable(path) != path:
                 raise UnreadableError(path, "its name has control characters or is not UTF-8; rename it")
-            return parse_document(path, read_text(layout.root, path), entry.kind, entry.real)
+            text = decode(path, read_bytes(layout.root, path, real=entry.real))
+            return parse_document(path, text, entry.kind, entry.real)
         except UnreadableError as error:
             title = one_line(posixpath.basename(path))
             return Document(path, entry.real, entry.kind, title, problem=error.cause)
