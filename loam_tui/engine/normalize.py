@@ -19,6 +19,7 @@ from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.scaffold import OVERVIEW, add_core_files, list_pages, wiki_at
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.context import Context
+from loam_tui.lint.duplicates import check_duplicates, sketch
 from loam_tui.lint.edits import apply_edits
 from loam_tui.lint.relink import Relinker
 from loam_tui.memory.change import Change
@@ -97,20 +98,16 @@ def _new_names(memory: Memory, pages: list[Document]) -> tuple[dict[str, str], l
     return renames, merges, left
 
 
-def _alike(memory: Memory, pages: list[Document], known: list[Merge]) -> Iterator[Merge]:
-    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+def _alike(context: Context, pages: list[Document]) -> Iterator[Merge]:
+    pages = [page for page in pages if page.has_prose and not page.source_path]
+    sketches = {page.path: sketch(context.memory.text(page.path)) for page in pages}
+    for finding in check_duplicates(context, sketches):
+        yield Merge((finding.target or "", finding.file), "they say much the same")
+    titled: dict[str, list[str]] = defaultdict(list)
     for page in pages:
-        if page.has_prose and not page.source_path:
-            prose = re.sub(r"\A---\n.*?\n---\n|^#[^\n]*", "", memory.text(page.path), flags=re.S | re.M)
-            if len(words := re.findall(r"\w+", fold(prose))) > 4:
-                groups["they say the same", " ".join(words)].append(page.path)
-            if page.stem.lower() not in _KNOWN_BY_NAME and (title := kebab(page.title)):
-                groups["they have the same title", title].append(page.path)
-    told = {merge.pages for merge in known}
-    for (reason, _), paths in sorted(groups.items(), reverse=True):
-        if len(paths) > 1 and tuple(paths) not in told:
-            told.add(tuple(paths))
-            yield Merge(tuple(paths), reason)
+        if page.stem.lower() not in _KNOWN_BY_NAME and (title := kebab(page.title)):
+            titled[title].append(page.path)
+    yield from (Merge(tuple(paths), "they have the same title") for paths in titled.values() if paths[1:])
 
 
 def _doubtful_links(memory: Memory, document: Document) -> Iterator[tuple[Link, tuple[str, ...]]]:
@@ -120,10 +117,9 @@ def _doubtful_links(memory: Memory, document: Document) -> Iterator[tuple[Link, 
             yield link, targets
 
 
-def _mend_links(change: Change, snapshot: Snapshot, memory: Memory, sources: list[Document]) -> Memory:
+def _mend_links(change: Change, context: Context, sources: list[Document]) -> Memory:
     """Point each broken link that has one clear target at it."""
-    cache = Cache(change.root, on_disk=False)
-    relinker = Relinker(Context(memory, snapshot.repository, {}, cache, snapshot.now))
+    memory, relinker = context.memory, Relinker(context)
     documents = dict(memory.documents)
     for source in sources:
         broken = (link for link, targets in _doubtful_links(memory, source) if not targets)
@@ -191,10 +187,11 @@ def plan_tidying(engine: Engine, snapshot: Snapshot, folder: str | None = None) 
         raise LoamError(f"There are no Markdown notes in {folder}.")
     pages = [document for document in inside if document.kind == "page"]
     renames, merges, left = _new_names(memory, pages)
-    alike = _alike(memory, pages, merges)
-    merges += [Merge(tuple(renames.get(path, path) for path in paths), why) for paths, why in alike]
+    context = Context(memory, snapshot.repository, {}, Cache(engine.root, on_disk=False), snapshot.now)
+    reasons = dict(reversed([*merges, *_alike(context, pages)]))  # the first reason for each group
+    merges = sorted(Merge(tuple(renames.get(p, p) for p in paths), why) for paths, why in reasons.items())
 
-    memory = _mend_links(change, snapshot, memory, inside)
+    memory = _mend_links(change, context, inside)
     if renames:
         memory = move_pages(change, _with_outsiders(memory, snapshot.memory), renames)
     relinked = [path for path in change.paths if None not in (change.before[path], change.after[path])]

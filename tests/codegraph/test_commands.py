@@ -206,3 +206,22 @@ def test_every_added_line_survives_and_a_second_update_changes_nothing(old, new,
     assert all(f"{words} {number}" in body.split("\n") for number, (_, words) in enumerate(prose))
     assert [line for line in body.split("\n") if line.startswith("- `")] == new[NAMES] + new[DEPENDENCIES]
     assert updated_body(body, new).text == body
+
+
+def test_a_page_in_format_v1_is_still_known_as_ours():
+    page = (
+        "\n"
+        "# `a.py`\n"
+        "\n"
+        "## Summary\n"
+        "\n"
+        "Tides.\n"
+        "\n"
+        "## Used by\n"
+        "\n"
+        "- [[b]] — `b.py`\n"
+        "\n"
+        "<!-- `loam-tui code sync` keeps what you add. Its own lines, v1: aMy+kGOw9iBS -->\n"
+    )
+    sections = {TITLE: ["# `c.py`"], SUMMARY: ["Fares."]}
+    assert updated_body(page, sections) == (new_body(sections), False)

@@ -65,6 +65,14 @@ def test_doubtful_merges_and_links_are_reported_and_left(project):
     assert project.json("normalize", "--yes")["changed"] == []
 
 
+def test_near_duplicates_are_named_and_both_kept(project):
+    text = " ".join(f"word{n}" for n in range(60))
+    project.write({"wiki/a.md": f"# One\n\n{text}\n", "wiki/b.md": f"# Two\n\n{text} and more\n"})
+    before = project.files()
+    (merge,) = project.json("normalize", "--yes")["merges"]
+    assert merge["pages"] == ["wiki/a.md", "wiki/b.md"] and before.items() <= project.files().items()
+
+
 def test_an_index_keeps_its_own_text_and_style(project):
     notes(project, "wiki", {"INDEX.md": "\ufeff# Home\r\n\r\n## All\r\n\r\n- [Crew](CrewList.md): us\r\n"})
     project.run("normalize", "--yes")

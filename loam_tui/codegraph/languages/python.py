@@ -72,11 +72,13 @@ class Resolver:
                     self._homes[top.removesuffix(".py")].add(folder)
 
     def _is_package(self, *folder: str) -> bool:
-        return posixpath.join(*folder, "__init__.py") in self._codebase.outlines
+        return "/".join((*folder, "__init__.py")).lstrip("/") in self._codebase.outlines
 
     def _file(self, folder: str, module: str) -> str | None:
-        base = posixpath.join(folder, *module.split("."))
-        return self._codebase.first(posixpath.join(base, "__init__.py"), f"{base}.py")
+        base, known = f"{folder}/{module.replace('.', '/')}".strip("/"), self._codebase.outlines
+        if (package := f"{base}/__init__.py".lstrip("/")) in known:
+            return package
+        return f"{base}.py" if module and f"{base}.py" in known else None
 
     def _folders(self, path: str, module: str) -> list[str]:
         """Where the interpreter is likely to look."""
