@@ -1,7 +1,7 @@
 """Line anchors whose lines have moved within their file.
 
-An anchor is read against the file as it was when the anchor was last written. That is the page's baseline,
-unless a later commit changed the anchor; one that is changed and not committed is taken to be right.
+An anchor is read against the file as it was when the anchor was last written, since people date a page
+anew without counting its lines again. One that is written and not yet committed is taken to be right.
 """
 
 import contextlib
@@ -66,29 +66,28 @@ class _Anchors:
             return re.sub(r"\d+", lambda number: str(kept[int(number[0])]), anchor)
         return None
 
-    def _wanted(self, number: int, row: Evidence) -> str | None:
-        anchor, path, history = (
-            self._now[number].anchor or "",
-            row.renamed_to or row.cited or "",
-            self._context.repository.history,
-        )
-        versions = self._baseline.versions
-        base = next(
-            (n for n, version in enumerate(versions) if self._baseline.saw(version.commit)), len(versions) - 1
-        )
-        changed = next((n for n in range(base + 1) if self._anchor_in(n, number) != anchor), None)
-        if changed == 0 or not versions:
-            return None
-        if changed is None:
+    def _written(self, number: int, newest: int) -> int:
+        """The version that gave our anchor the value which it has in version `newest`."""
+        anchor, last = self._anchor_in(newest, number), len(self._baseline.versions) - 1
+        return next((n for n in range(newest, last) if self._anchor_in(n + 1, number) != anchor), last)
+
+    def _from_version(self, anchor: str, version: int, row: Evidence) -> str | None:
+        """Where the lines are now that an anchor meant in this version of the page."""
+        repository, path = self._context.repository, row.renamed_to or row.cited or ""
+        if (commit := self._baseline.versions[version].commit) == self._baseline.commit:
             return self._moved(anchor, row.baseline or "", path)
-        if (first := self._anchor_in(base, number)) and self._moved(
-            first, row.baseline or "", path
-        ) == anchor:
+        blobs = (repository.history.blob_at(name, commit) for name in (path, row.cited or ""))
+        return self._moved(anchor, next(filter(None, blobs), ""), path)
+
+    def _wanted(self, number: int, row: Evidence) -> str | None:
+        anchor, versions = self._now[number].anchor or "", self._baseline.versions
+        if not versions or self._anchor_in(0, number) != anchor:
+            return None
+        older = (written := self._written(number, 0)) + 1
+        before = self._anchor_in(older, number) if older < len(versions) else None
+        if before and self._from_version(before, self._written(number, older), row) == anchor:
             return None  # mended for an edit that was committed after it
-        commit = versions[changed - 1].commit
-        return self._moved(
-            anchor, history.blob_at(path, commit) or history.blob_at(row.cited or "", commit), path
-        )
+        return self._from_version(anchor, written, row)
 
     def check(self, rows: list[Evidence]) -> Iterator[Finding]:
         for number, citation in enumerate(self._now):

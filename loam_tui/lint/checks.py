@@ -15,21 +15,23 @@ from loam_tui.lint.freshness import check_freshness
 from loam_tui.lint.graph import read_graph
 from loam_tui.lint.ignoring import not_ignored
 from loam_tui.lint.links import check_links
+from loam_tui.lint.orphans import check_orphans
 from loam_tui.lint.rules import found
-from loam_tui.lint.scan import scan_documents
+from loam_tui.lint.scan import Scan, scan_documents
 from loam_tui.lint.secrets import hide_secrets
 from loam_tui.lint.structure import check_structure, wiki_pages
 from loam_tui.memory.dates import moment_or_none
 
 
-def _wiki(context: Context) -> Iterator[Finding]:
+def _wiki(context: Context, scans: dict[str, Scan]) -> Iterator[Finding]:
     graph = read_graph(context)
     yield from (links := list(check_links(context, graph)))
     if context.layout.wiki is not None:
         pages = wiki_pages(context)
         entries = Entries(context, graph, pages, links)
         yield from check_structure(context, pages)
-        for check in (entries.unlisted, entries.dangling, entries.code, entries.orphans):
+        yield from check_orphans(context, graph, pages, {stem for s in scans.values() for stem in s.named})
+        for check in (entries.unlisted, entries.dangling, entries.code):
             yield from check()
 
 
@@ -74,7 +76,7 @@ def check_all(context: Context, settings: Settings) -> Iterator[Finding]:
         *check_duplicates(context, {path: scan.sketch for path, scan in scans.items()}),
         *check_freshness(context),
         *check_anchors(context),
-        *_wiki(context),
+        *_wiki(context, scans),
         *_beside_the_wiki(context),
     ]
     with_secrets = {finding.file for finding in findings if finding.rule == "SEC001"}

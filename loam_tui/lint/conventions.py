@@ -1,7 +1,16 @@
-"""When a wiki plainly does not follow a convention, its findings are info, and no fix imposes it."""
+"""Where a wiki plainly does not follow a convention, findings are info and nothing is fixed."""
+
+from loam_tui.memory.document import Document
 
 ESTABLISHED = 10  # cases that make a habit
+_LISTINGS = ("/index.md", "/_index.md", "/readme.md")
 
 
-def is_habit(offending: int, total: int) -> bool:
-    return offending >= ESTABLISHED and 2 * offending > total
+def is_habit(offending: int, total: int, least: int = ESTABLISHED) -> bool:
+    return offending >= least and 2 * offending > total
+
+
+def is_a_listing(page: Document) -> bool:
+    """A folder's own index, or one part of an index that was split up."""
+    path = f"/{page.path.lower()}"
+    return path.endswith(_LISTINGS) or "/indexes/" in path or is_habit(len(page.links), page.lines)

@@ -1,11 +1,13 @@
 """Near-duplicate pages. Small sketches find the few pairs that are worth comparing word by word."""
 
+import heapq
+import operator
 import re
 import zlib
 from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import compress
 
 from loam_tui.lint.context import Context
 from loam_tui.lint.finding import Finding
@@ -15,37 +17,40 @@ from loam_tui.memory.front import body_start
 SIMILAR = 0.8  # the share of their words that two pages have in the same order
 MIN_WORDS = 20
 _SKETCH, _SHARED = 12, 3  # how many hashes a page keeps, and how many make a pair worth comparing
-_CROWD = 12  # more pages than this with one hash are compared only with the first of them
 _MAX_WORDS = 20_000
-_WORD = re.compile(r"[a-z0-9_]+|[^\W\x00-\u2e7f]|[^\W_]+")  # a CJK character is a word
-_NOT_CONTENT = re.compile(r"^(?:#.*|> *Flagged \d.*|[-*] *\[\[[^\n\]]*\]\] *)$", re.M)
+_CJK = re.compile(r"[\u2e80-\ud7ff]")  # each is a word
+_SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_NOT_CONTENT = re.compile(r"\n(?:#.*|> *Flagged \d.*|[-*] *\[\[[^\n\]]*\]\] *$)", re.M)
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(_NOT_CONTENT.sub("", text[body_start(text) :]).lower())[:_MAX_WORDS]
+def _words(text: str) -> list[int]:
+    """The checksum of each word, headings and bare links aside."""
+    content = _CJK.sub(r" \g<0> ", body) if not (body := text[body_start(text) :]).isascii() else body
+    words = _NOT_CONTENT.sub("", "\n" + content).lower().encode().translate(_SPACED).split()
+    return list(map(zlib.crc32, words[:_MAX_WORDS]))
 
 
 def sketch(text: str) -> bytes:
     """The smallest hashes of the text's runs of five words; none for a text too short to judge."""
-    words = list(map(zlib.crc32, map(str.encode, _words(text))))
-    if len(words) < MIN_WORDS:
+    if len(words := _words(text)) < MIN_WORDS:
         return b""
     runs = set(map(hash, zip(*(words[n:] for n in range(5)), strict=False)))
-    return array("q", sorted(runs)[:_SKETCH]).tobytes()
+    return array("q", heapq.nsmallest(_SKETCH, runs)).tobytes()
 
 
 def _candidates(sketches: dict[str, bytes]) -> list[tuple[str, str]]:
-    holders = defaultdict(list)
-    for path, packed in sketches.items():
-        for value in array("q", packed):
-            holders[value].append(path)
-    shared: Counter[tuple[str, str]] = Counter()
-    for paths in holders.values():
-        if len(paths) > 1:
-            shared.update(
-                combinations(paths, 2) if len(paths) <= _CROWD else ((paths[0], p) for p in paths[1:])
-            )
-    return sorted(pair for pair, times in shared.items() if times >= _SHARED)
+    """A page is paired only with the first and last holders of its hashes, so the work stays linear."""
+    paths = list(sketches)
+    hashes = array("q", b"".join(sketches.values())).tolist()
+    owners = [number for number, packed in enumerate(sketches.values()) for _ in range(len(packed) // 8)]
+    first = dict(zip(reversed(hashes), reversed(owners), strict=True))
+    last = dict(zip(hashes, owners, strict=True))
+    pairs = set()
+    for holders in (first, last):
+        others = list(map(holders.__getitem__, hashes))
+        shared = Counter(compress(zip(owners, others, strict=True), map(operator.ne, owners, others)))
+        pairs |= {(paths[min(pair)], paths[max(pair)]) for pair, times in shared.items() if times >= _SHARED}
+    return sorted(pairs)
 
 
 def check_duplicates(context: Context, sketches: dict[str, bytes]) -> Iterator[Finding]:

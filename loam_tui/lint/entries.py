@@ -1,4 +1,4 @@
-"""The index and the code hub against the pages that they should list, and pages that nothing links to."""
+"""The index and the code hub against the pages that they should list."""
 
 import posixpath
 import re
@@ -8,16 +8,13 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from loam_tui.lint.context import Context
-from loam_tui.lint.conventions import is_habit
+from loam_tui.lint.conventions import is_a_listing, is_habit
 from loam_tui.lint.finding import Edit, Finding
 from loam_tui.lint.graph import Graph
 from loam_tui.lint.rules import found
-from loam_tui.memory.dates import moment_or_none
 from loam_tui.memory.document import Document, Link
-from loam_tui.memory.links import fold
 
 HUB = "code/_index.md"
-NEW_PAGE_DAYS = 14
 _ROW_OPENING = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s*_]*")
 _BRACKETED_PATH = re.compile(r"\((?<!\]\()([^\s()`\[\]]+\.md)\)")
 
@@ -85,18 +82,18 @@ class Entries:
         wanted = [d for name, d in self._pages.items() if not name.startswith(("code/", "log-archive/"))]
         if not (missing := [page for page in wanted if page.path not in listed]):
             return
-        folders = (
-            p for p in self._graph.targets if fold(p).endswith(("/index.md", "/_index.md", "/readme.md"))
-        )
-        in_folder_index = {
-            target for path in folders if path in listed for target in self._graph.targets[path]
-        }
+        documents = self._context.documents
+        parts = [
+            path for path in sorted(listed & self._graph.targets.keys()) if is_a_listing(documents[path])
+        ]
+        listed_in = {target: path for path in parts for target in self._graph.targets[path]}
         quoted = {m.text for m in self._index.mentions if m.place == "code"} if self._index else set()
         is_optional = is_habit(len(missing), len(wanted))
         for page in missing:
             is_quoted = not quoted.isdisjoint((page.path, f"{self._context.layout.wiki_name(page.path)}.md"))
-            quiet = is_optional or is_quoted or page.path in in_folder_index or page.stem.lower() == "readme"
-            message = "the index does not list it" if self._index else "there is no index to list it"
+            quiet = is_optional or is_quoted or page.path in listed_in or page.stem.isupper()
+            message = "the index does not link it" if self._index else "there is no index to list it"
+            message += f", though {listed_in[page.path]} does" if page.path in listed_in else ""
             yield found("MEM003", page.path, 0, message, quiet=quiet, fixable=not quiet and page.readable)
 
     def dangling(self) -> Iterator[Finding]:
@@ -175,21 +172,3 @@ class Entries:
         for path in sorted(self._code - self._listed(hub)):
             message = f"{posixpath.basename(path)} is not listed"
             yield found("MEM016", hub.path, 0, message, quiet=not fix, fixable=fix, target=path)
-
-    def orphans(self) -> Iterator[Finding]:
-        """The index and the log link everything, so they do not count. A new, listed page gets some time."""
-        documents, today = self._context.documents, self._context.now.date()
-        prose = [d for d in self._pages.values() if d.kind == "page" and d.path not in self._code]
-        linked = {
-            target
-            for source, targets in self._graph.targets.items()
-            if documents[source].kind not in ("index", "log", "checkpoint")
-            for target in targets
-            if target != source
-        }
-        listed = set(self._graph.targets[self._index.path]) if self._index else set()
-        for page in prose if len(prose) > 1 else ():
-            if page.path not in linked and not page.source_path and page.stem.lower() != "readme":
-                written = moment_or_none(page.date) if page.path in listed else None
-                if written is None or (today - written.day).days > NEW_PAGE_DAYS:
-                    yield found("ORP001", page.path, 0, "no other page links to it")

@@ -12,13 +12,18 @@ from loam_tui.lint.rules import found
 from loam_tui.memory.citations import Citation, citations
 from loam_tui.memory.document import Document
 
+_BEFORE = re.compile(r"(?<![\w./\\@-])", re.A)
+_AFTER = re.compile(r"(?![\w/\\*{-]|\.\w)", re.A)
 _NARRATES_A_MOVE = re.compile(r"\b(?:renamed|formerly|previously|moved (?:from|to)|used to)\b", re.I)
 
 
 def spots(line: str, words: str) -> list[int]:
     """The columns at which `words` stand in a line, other than as part of a longer path or number."""
-    pattern = rf"(?<![\w./\\@-]){re.escape(words)}(?![\w/\\*{{-]|\.\w)"
-    return [match.start() + 1 for match in re.finditer(pattern, line, re.ASCII)]
+    columns, at = [], -1
+    while (at := line.find(words, at + 1)) >= 0:
+        if _BEFORE.match(line, at) and _AFTER.match(line, at + len(words)):
+            columns.append(at + 1)
+    return columns
 
 
 def _respelled(context: Context, page: Document, citation: Citation, old: str, new: str) -> str | None:

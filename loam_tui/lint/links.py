@@ -45,13 +45,16 @@ def _missing(context: Context, relinker: Relinker, source: Document, link: Link)
         and not has_fragment(target, link)
     ):
         edits += relinker.to_heading(source, link, target)
+    near = relinker.near_miss(link) if is_document and not meant else None
+    hint = f"; it means {meant}" if meant else f"; did you mean {near}?" if near else ""
+    is_route = link.form != "wiki" and path.startswith("/") and not _FILE_NAME.search(path)  # of a web site
     shown = f"[[{link.target}]]" if link.form == "wiki" else link.target
     yield found(
         "LMD001" if is_document else "LNK001",
         source.path,
         link,
-        f"{shown} leads nowhere" + (f"; it means {meant}" if meant else ""),
-        quiet=source.kind == "log",
+        f"{shown} leads nowhere{hint}",
+        quiet=source.kind == "log" or is_route,
         target=link.target,
         candidates=filter(None, [meant]),
         edits=edits,

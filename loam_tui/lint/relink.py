@@ -16,6 +16,7 @@ from loam_tui.memory.index import link_to
 from loam_tui.memory.links import fold, slug
 
 _COMMON_NAMES = ("index", "readme", "overview", "log", "spec", "plan", "skill")  # any folder may have one
+_MAX_GUESSES = 100  # each compares a name with every page's
 _NUMBERING = re.compile(r"^[\d.]+[\s.)-]+")
 
 
@@ -30,6 +31,7 @@ def _name_key(path: str) -> str:
 class Relinker:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._near: dict[str, str | None] = {}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -78,7 +80,24 @@ class Relinker:
         if not meant and link.form == "wiki":
             meant = set(self._by_title.get(_letters(tail), ()))
         path = meant.pop() if len(meant) == 1 else None
+        beside = (other for other in source.links if other.line == link.line and other is not link)
+        if path and any(path in self._context.memory.links.resolve(source, other) for other in beside):
+            return None  # the writer links that page too, and so meant another
         return None if path == source.path or (link.form == "wiki" and path not in documents) else path
+
+    @cached_property
+    def _stems(self) -> list[str]:
+        return sorted({page.stem for page in self._context.memory.of_kind("page")})
+
+    def near_miss(self, link: Link) -> str | None:
+        """A page whose name is a slip of the keys away. It is offered, and never put in by a fix."""
+        from rapidfuzz import fuzz, process
+
+        name = posixpath.basename(link.target).removesuffix(".md")
+        if name not in self._near and len(self._near) < _MAX_GUESSES:
+            near = process.extractOne(name, self._stems, scorer=fuzz.ratio, score_cutoff=85)
+            self._near[name] = near[0] if near and near[0] != name else None
+        return self._near.get(name)
 
     def _edit(self, source: Document, link: Link, before: str, old: str, new: str) -> Iterator[Edit]:
         text = self._context.line(source.path, link.line)[link.column - 1 : link.end_column - 1]

@@ -4,11 +4,13 @@ from datetime import timedelta, timezone
 from typing import NamedTuple
 
 from loam_tui.lint.context import Context
+from loam_tui.lint.conventions import is_a_listing
 from loam_tui.lint.dates import check_dates
 from loam_tui.lint.duplicates import sketch
 from loam_tui.lint.finding import Finding
 from loam_tui.lint.headings import repeated_headings
 from loam_tui.lint.ignoring import Waiver, read_waivers
+from loam_tui.lint.orphans import pages_named
 from loam_tui.lint.secrets import check_secrets
 from loam_tui.lint.substrate import check_substrate
 
@@ -17,6 +19,7 @@ class Scan(NamedTuple):
     findings: tuple[Finding, ...]
     waivers: tuple[Waiver, ...]
     sketch: bytes
+    named: tuple[str, ...]
 
 
 def scan_documents(context: Context) -> dict[str, Scan]:
@@ -35,8 +38,9 @@ def scan_documents(context: Context) -> dict[str, Scan]:
             from loam_tui.lint.plans import check_criteria
 
             findings += check_criteria(document, text)
-        is_prose = document.kind == "page" and not document.source_path
-        return Scan(tuple(findings), tuple(read_waivers(text)), sketch(text) if is_prose else b"")
+        is_prose = document.kind == "page" and not document.source_path and not is_a_listing(document)
+        named = tuple(sorted(set(pages_named(document)) - {document.stem}))
+        return Scan(tuple(findings), tuple(read_waivers(text)), sketch(text) if is_prose else b"", named)
 
     zone = str(offset)
     stamps = {path: d.kind + d.digest + zone for path, d in context.documents.items() if d.readable}

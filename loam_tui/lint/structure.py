@@ -46,10 +46,11 @@ def _free(context: Context, page: Document, folder: str, stem: str, taken: set[s
 
 def _names(context: Context, pages: dict[str, Document]) -> Iterator[Finding]:
     odd = {n for n in pages if n != "code/_index.md" and not _KEBAB.fullmatch(n.rpartition("/")[2][:-3])}
-    has_own_style, taken = is_habit(len(odd), len(pages)), set[str]()
+    hyphenated = sum("-" in name.rpartition("/")[2] for name in pages.keys() - odd)  # one word shows no style
+    has_own_style, taken = is_habit(len(odd), len(odd) + hyphenated, least=5), set[str]()
     for name, page in pages.items():
         moves = []
-        if page.source_path and name.startswith("entities/"):
+        if name.startswith("entities/") and page.source_path:
             moves = _free(context, page, context.layout.in_wiki("code"), kebab(page.stem), taken)
             message = f"this page of {page.source_path} belongs in code/"
             yield found("MEM007", page.path, 0, message, fixable=bool(moves), candidates=moves)
@@ -75,7 +76,11 @@ def _contents(pages: dict[str, Document]) -> Iterator[Finding]:
     for page in pages.values():
         if page.readable and not page.has_prose:
             yield found("MEM011", page.path, 0, "the page has no text")
-        if page.source_path and (lacking := [key for key in _IDENTITY if not first(page.front, key)]):
+        if (
+            "source_path" in page.front
+            and page.source_path
+            and (lacking := [key for key in _IDENTITY if not first(page.front, key)])
+        ):
             yield found("MEM008", page.path, 0, f"it lacks {', '.join(lacking)}")
 
 

@@ -9,44 +9,17 @@ from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start
 
 MAX_PAGE = 4000  # characters; a longer page is not a jotting
-_PASSING = re.compile(
-    r"\b(?:today|tonight|yesterday|tomorrow|right now|at the moment|this (?:morning|afternoon)"
-    r"|left off|next step|currently (?:on|fail|work|debug)|(?:current|on) branch|uncommitted|wip"
-    r"|i (?:ran|was|am|just|stopped)|\d+ (?:passed|failed)|traceback|hoje|ontem|amanhã|parei)\b"
-)
-_PASSING_HINTS = (
-    *(
-        "today",
-        "tonight",
-        "yesterday",
-        "tomorrow",
-        "now",
-        "moment",
-        "this ",
-        "left off",
-        "next step",
-        "currently",
-    ),
-    *(
-        "branch",
-        "uncommitted",
-        "wip",
-        "i ",
-        "passed",
-        "failed",
-        "traceback",
-        "hoje",
-        "ontem",
-        "amanh",
-        "parei",
-    ),
-)
-_ORDER = re.compile(r"^(?:[-*] )?(?:always|never|do not|don't|run|before (?:you )?(?:commit|push))", re.M)
+_PASSING = (
+    "today", "tonight", "yesterday", "tomorrow", "right now", "at the moment", "this morning",
+    "this afternoon", "left off", "next step", "currently ", "current branch", "on branch", "uncommitted",
+    "wip", "i ran ", "i just ", " passed", " failed", "traceback", "hoje", "ontem", "amanhã", "parei",
+)  # fmt: skip
+_ORDER = re.compile(r"\n(?:[-*] )?(?:always|never|do not|don't|run|before (?:you )?(?:commit|push))")
 _WORKSTREAM = re.compile(r"^- Captured: .*^- Next: ", re.M | re.S)
 
 
 def _is_passing(lowered: str) -> bool:
-    return any(hint in lowered for hint in _PASSING_HINTS) and _PASSING.search(lowered) is not None
+    return any(words in lowered for words in _PASSING)
 
 
 def _in_page(page: Document, text: str) -> Iterator[Finding]:
