@@ -68,10 +68,13 @@ def seen_text(repository: Repository, blob: str) -> str | None:
     """A reviewed text, from our copy or from git. None if neither has it any more."""
     if not (blob.isascii() and blob.isalnum()):
         return None
-    with contextlib.suppress(LoamError, OSError):
-        if (data := current_bytes(repository.root, f"{TEXTS}/{blob}")) is not None:
-            return as_text(data)
-    return None if repository.tree.problem else repository.blob_text(blob)
+    is_for_git = not repository.tree.problem and not os.path.lexists(f"{repository.root}/{TEXTS}/{blob}")
+    if is_for_git and (text := repository.blob_text(blob)) is not None:
+        return text
+    try:
+        return as_text(current_bytes(repository.root, f"{TEXTS}/{blob}"))
+    except (LoamError, OSError):
+        return None
 
 
 def pin_start(root: str, start: Record, texts: Mapping[str, bytes]) -> None:

@@ -105,8 +105,8 @@ def _name_share(document: Document, terms: Sequence[Term]) -> float:
     return max(len(asked & name) / len(asked | name) for name in names)
 
 
-def _worth_scoring(reader: Reader, found: dict[Term, list[int]], phrase: Term) -> list[Term]:
-    """The terms, their neighbours and the whole phrase.
+def _bm25(reader: Reader, found: dict[Term, frozenset[int]], phrase: Term) -> dict[int, float]:
+    """Scores for the terms, their neighbours and the whole phrase.
 
     To BM25 a word that most files have is worth next to nothing, and in a large index it costs the most.
     """
@@ -114,15 +114,15 @@ def _worth_scoring(reader: Reader, found: dict[Term, list[int]], phrase: Term) -
     telling = [term for term, ids in found.items() if len(ids) <= most]
     pairs = [Term(one.words + two.words) for one, two in pairwise(found) if {one, two} & {*telling}]
     whole = [phrase] if len(found) > 1 and phrase.words else []
-    return list(
-        dict.fromkeys([*(telling or [min(found, key=lambda term: len(found[term]))]), *pairs, *whole])
-    )
+    expression = " OR ".join(map(_expression, dict.fromkeys([*telling, *pairs, *whole])))
+    rarest = min(found, key=lambda term: len(found[term]))
+    return (reader.scores(expression) if expression else {}) or reader.scores(_expression(rarest))
 
 
 def _rank(
     reader: Reader,
     snapshot: Snapshot,
-    found: dict[Term, list[int]],
+    found: dict[Term, frozenset[int]],
     phrase: Term,
     kinds: Collection[Kind],
     limit: int,
@@ -131,20 +131,21 @@ def _rank(
     terms, documents = list(found), snapshot.memory.documents
     rarity = {term: math.log(1 + len(reader.paths) / len(ids)) for term, ids in found.items()}
     whole = sum(rarity.values())
-    shares: dict[int, float] = {}
+    with_all = frozenset.intersection(*found.values())
+    shares = dict.fromkeys(with_all, 1.0)
     for term, ids in found.items():
         part = rarity[term] / whole
-        for number in ids:
+        for number in ids - with_all:
             shares[number] = shares.get(number, 0) + part
     files = {number: file for number in shares if (file := documents[reader.paths[number]]).kind in kinds}
-    least = _LEAST_SHARE * max((shares[number] for number in files), default=0)
-    bm25 = reader.scores(" OR ".join(map(_expression, _worth_scoring(reader, found, phrase))))
+    least = _LEAST_SHARE * max(map(shares.__getitem__, files), default=0)
+    bm25 = _bm25(reader, found, phrase)
     scored = [
         (-bm25.get(number, _NO_SCORE) * shares[number] * KIND_WEIGHTS[file.kind], file.path)
         for number, file in files.items()
         if shares[number] >= least
     ]
-    best = heapq.nsmallest(max(limit, 60), scored)
+    best = heapq.nsmallest(max(limit, 40), scored)
     best = sorted((score * (1 + _name_share(documents[path], terms)), path) for score, path in best)
     return [documents[path] for _, path in best[:limit]], len(scored)
 
@@ -166,7 +167,7 @@ def search(
     phrase = Term(tuple(words_of(query[:MAX_QUERY])[0][:MAX_TERMS]))
 
     def run(reader: Reader) -> tuple[list[Document], list[Term], Results]:
-        found: dict[Term, list[int]] = {}
+        found: dict[Term, frozenset[int]] = {}
         corrections, missing = [], []
         for term in terms:
             if ids := reader.matching(_expression(term)):

@@ -19,6 +19,7 @@ T = TypeVar("T")
 FILE_NAME = "search.sqlite"
 VERSION = 1  # raise it when the tables or the cutting into words change
 _WAIT_SECONDS = 15  # for another process that is building the index
+_KEPT_ANSWERS = 32
 _TABLES = (
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, digest TEXT)",
     "CREATE VIRTUAL TABLE texts USING fts5(name, outline, body, tokenize='porter ascii')",
@@ -48,12 +49,21 @@ class Reader:
         self._database = database
         self.paths: dict[int, str] = dict(database.execute("SELECT id, path FROM files"))
         self._vocabulary: dict[str, int] | None = None
+        self._matching: dict[str, frozenset[int]] = {}
 
-    def matching(self, expression: str) -> list[int]:
+    def matching(self, expression: str) -> frozenset[int]:
+        """The files that match. Answers are kept, as a query that is being typed repeats its first words."""
+        if expression not in self._matching:
+            if len(self._matching) >= _KEPT_ANSWERS:
+                del self._matching[next(iter(self._matching))]
+            self._matching[expression] = self._match(expression)
+        return self._matching[expression]
+
+    def _match(self, expression: str) -> frozenset[int]:
         (ids,) = self._database.execute(
             "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?", [expression]
         ).fetchone()
-        return list(map(int, ids.split(","))) if ids else []
+        return frozenset(map(int, ids.split(",") if ids else ()))
 
     def scores(self, expression: str) -> dict[int, float]:
         """BM25, in which a word of the name counts most, and then one of a heading."""

@@ -79,7 +79,9 @@ def _marks(line: str, patterns: Sequence[re.Pattern[str]]) -> list[tuple[int, in
 
 def snippet_of(text: str, patterns: Sequence[re.Pattern[str]]) -> Snippet:
     """If only the file's name matched, its first line of prose."""
-    folded = unaccented(text).lower().replace("ß", "ss")
+    folded = text.lower()
+    if not text.isascii() and not all(pattern.search(folded) for pattern in patterns):
+        folded = unaccented(folded).casefold()
     start = body_start(folded)
     at = _best_line(folded, patterns, start)
     if at is None:  # `checktoken` is spelt `check_token` here

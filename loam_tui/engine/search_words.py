@@ -18,7 +18,7 @@ _PIECE = re.compile(rf'"([^"]+)"|([{UNSPACED}]+)|([^\s"{UNSPACED}]+)')
 _COMMON = """
 a about an and are as at be been but by can could did do does for from had has have how i if in into is it
 its me my no not of on or our s should so t than that the their then there these they this to us was we were
-what when where which who why will with would you your
+what when where which who why will with work works would you your
 ao aos com como da das de dos e em esta este foi mais na nao nas nos o onde os ou para por qual quando que
 se ser sao um uma
 """
