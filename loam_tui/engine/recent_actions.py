@@ -100,7 +100,8 @@ def move(
     relied_on: set[str | None] = set()
     for item in items:
         found = assess(engine, snapshot, item)
-        twin = found.admission.duplicate_of if found.admission and to is None else None
+        is_repeat = to is None and found.admission and found.admission.verdict == "amend"
+        twin = found.admission.duplicate_of if found.admission and is_repeat else None
         # Two pages that repeat each other must not both go.
         is_needed = item.path in relied_on or any(other.path == twin for other in moving if twin)
         why = _why_it_stays(snapshot, item, found, to)

@@ -41,7 +41,11 @@ def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> Assessment:
     if admission.verdict == "amend" and (passing := admission.rules["D1"]).result == "fail":
         # What is of passing use does not become worth keeping by being in two pages.
         admission = replace(
-            admission, destination="discard", verdict="discard", summary=f"D1: {passing.evidence}"
+            admission,
+            destination="discard",
+            verdict="discard",
+            adds_nothing=False,
+            summary=f"D1: {passing.evidence}",
         )
     home = "guidance" if document.kind == "guidance" else "wiki"
     is_misplaced = admission.verdict == "amend" or (
