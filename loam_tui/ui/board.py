@@ -32,6 +32,7 @@ from loam_tui.ui.reader import Build, Reader
 from loam_tui.ui.themes import DARK, LIGHT
 from loam_tui.ui.titles import tab_strip
 
+PANES: tuple[type[Pane[Any]], ...] = (PlansPane, CheckpointsPane, WikiPane, LintPane, ScarsPane)
 _FAR = 1 << 30
 _hidden = partial(key, show=False)
 
@@ -82,8 +83,8 @@ class Board(Screen[None], inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self.dashboard = cast(Dashboard, self.app)
-        self.wiki = WikiPane(3)
-        self.panes: list[Pane[Any]] = [PlansPane(1), CheckpointsPane(2), self.wiki, LintPane(4), ScarsPane(5)]
+        self.panes = [pane(number) for number, pane in enumerate(PANES, 1)]
+        self.wiki = next(pane for pane in self.panes if isinstance(pane, WikiPane))
         self.pane: Pane[Any] = self.wiki
         self.reader = Reader(id="detail")
         self.snapshot: Snapshot | None = None
@@ -91,6 +92,7 @@ class Board(Screen[None], inherit_bindings=False):
         self._top = TopBar(os.path.basename(self.dashboard.root))
         self._keys = KeyBar()
         self._filter = TextBox()
+        self._commands = {node: commands_of(node, self.dashboard.keymap) for node in (*self.panes, self)}
         self._trail: list[Stop] = []
         self._detail: object = None
         self._is_navigating = False
@@ -174,7 +176,7 @@ class Board(Screen[None], inherit_bindings=False):
         self.reader.border_subtitle = Content() if is_shared else name
 
     def commands(self, *panes: Pane[Any]) -> list[Command]:
-        return [command for node in (*panes, self) for command in commands_of(node, self.dashboard.keymap)]
+        return [command for node in (*panes, self) for command in self._commands[node]]
 
     def _show_keys(self) -> None:
         commands = {c.binding.id: c for c in self.commands(self.pane)}

@@ -33,11 +33,15 @@ class Command(NamedTuple):
     keys: tuple[str, ...]
 
 
+def key_names(keys: str) -> tuple[str, ...]:
+    return tuple(key_name(name.strip()) for name in keys.split(","))
+
+
+def bindings_of(cls: type[DOMNode]) -> list[Binding]:
+    """Those with an id, the class's own first."""
+    declared = (binding for base in cls.__mro__ for binding in vars(base).get("BINDINGS", ()))
+    return [binding for binding in declared if isinstance(binding, Binding) and binding.id]
+
+
 def commands_of(node: DOMNode, keymap: dict[str, str]) -> list[Command]:
-    """A widget's or screen's bindings, its own class's first."""
-    declared = [b for cls in type(node).__mro__ for b in vars(cls).get("BINDINGS", ())]
-    return [
-        Command(node, b, tuple(key_name(name.strip()) for name in keymap.get(b.id, b.key).split(",")))
-        for b in declared
-        if isinstance(b, Binding) and b.id
-    ]
+    return [Command(node, b, key_names(keymap.get(b.id or "", b.key))) for b in bindings_of(type(node))]

@@ -184,6 +184,7 @@ class Listing(RowList[T]):
         if wanted or not self.dashboard.feed.is_behind:
             self._wanted = ()
         self._from_top = False
+        self.set_class(len(self._all) <= 2, "-few")
         self.set_items(shown, wanted[0] if wanted else next(kept, fallback))
         self.scroll_row_to_top(self.scroll_offset.y if wanted else self.cursor - above)
         if wanted or 0 <= above < self.size.height:

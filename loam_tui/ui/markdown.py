@@ -4,7 +4,7 @@ import bisect
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import pyromark
 from rich.text import Text
@@ -16,7 +16,8 @@ from loam_tui.memory.links import find_headings, is_external
 from loam_tui.memory.workspace import read_text
 from loam_tui.ui.lines import Block, Line, Place, Rule, Table, link, muted
 
-Resolve = Callable[[str, bool], Place | None]  # a destination, and whether it was written as a wikilink
+Form = Literal["wiki", "standard", "code"]
+Resolve = Callable[[str, Form], Place | None]
 
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES
@@ -28,6 +29,7 @@ _PARSER = pyromark.Markdown(
 _EMPHASIS = {"Emphasis": "italic", "Strong": "bold", "Strikethrough": "strike"}
 _HEADINGS = {"H1": "heading", "H2": "heading", "H3": "bold"}
 _WRAPPED_WIKILINK = re.compile(r"(\[\[[^\[\]\n|]{1,500}(?<!\\))\|(?=[^\[\]\n]{0,500}\]\])")
+_CITATION = re.compile(r"([^:#]+)(?:(?::|#L)(\d{1,9})\S*|::\S+)?")
 _TABLE_ROW = re.compile(r"^\|.*\[\[.*", re.M)
 _LANGUAGES = {"bash", "sh", "shell", "python", "py", "js", "javascript", "ts", "typescript", "json", "yaml"}
 _LANGUAGES |= {"yml", "toml", "go", "rust", "java", "c", "cpp", "csharp", "ruby", "sql", "diff"}
@@ -103,8 +105,8 @@ class _Walk:
 
     def _end_link(self) -> None:
         start, about = self.opened.pop()
-        is_wiki = isinstance(about["link_type"], dict)
-        place = self.resolve(about["dest_url"].removesuffix("\\"), is_wiki)
+        form: Form = "wiki" if isinstance(about["link_type"], dict) else "standard"
+        place = self.resolve(about["dest_url"].removesuffix("\\"), form)
         self.text.stylize("link" if place else "broken", start)
         if place:
             self.text.stylize(link(" ", place).spans[0].style, start)
@@ -146,7 +148,8 @@ class _Walk:
         elif name == "Text":
             self.text.append(value)
         elif name == "Code":
-            self.text.append(value, "code")
+            place = None if self.opened else self.resolve(value, "code")
+            self.text.append(link(value, place, "cited") if place else Text(value, "code"))
         elif name in ("Html", "InlineHtml"):
             self.text.append(value, "muted")
         elif name == "TaskListMarker":
@@ -179,7 +182,7 @@ def _named(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def markdown_blocks(text: str, resolve: Resolve = lambda target, is_wiki: None) -> Iterator[Block]:
+def markdown_blocks(text: str, resolve: Resolve = lambda target, form: None) -> Iterator[Block]:
     """Front matter is shown quietly, as it is written."""
     start = body_start(text)
     front = text[:start].split("\n")[:-1]
@@ -213,12 +216,23 @@ def file_blocks(snapshot: Snapshot, path: str) -> Iterator[Block]:
         return (Line(Text(line), Text(f"{number:>4} ", "faint"), source=number) for number, line in lines)
     source = snapshot.memory.documents.get(path) or Document(path, path, "note", "")
 
-    def resolve(destination: str, is_wiki: bool) -> Place | None:
+    def resolve(destination: str, form: Form) -> Place | None:
+        if form == "code":
+            return _cited(snapshot, path, destination)
         target, _, fragment = destination.partition("#")
-        written = Link("wiki" if is_wiki else "standard", target.strip(), fragment.strip(), False, 0, 0, 0, 0)
+        written = Link(form, target.strip(), fragment.strip(), False, 0, 0, 0, 0)
         return place_of(snapshot, source, written)
 
     return markdown_blocks(text, resolve)
+
+
+def _cited(snapshot: Snapshot, page: str, code: str) -> Place | None:
+    """The one file among those that a page cites which a code span names."""
+    written = _CITATION.fullmatch(code.removeprefix("./"))
+    cites = verdict.cites if written and (verdict := snapshot.verdicts.get(page)) else ()
+    found = [path for path in cites if written and f"/{path}".endswith(f"/{written[1]}")]
+    is_file = len(found) == 1 and found[0] in snapshot.repository.files
+    return Place(found[0], int(written[2] or 0)) if written and is_file else None
 
 
 def _folder(snapshot: Snapshot, path: str) -> list[str]:

@@ -29,9 +29,13 @@ class Row(NamedTuple):
     name: str
     note: str = ""
     tone: str = "muted"
+    ending: str = ""  # of the note: what stays when the rest is cut short
 
 
-def _fit(text: str, width: int) -> str:
+def _fit(text: str, width: int, ending: str = "") -> str:
+    if ending and cell_len(text) > width:
+        room = width - cell_len(ending) - 1
+        return f"{_fit(text, room)} {ending}" if room > 3 else _fit(ending, width)
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
@@ -135,13 +139,16 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
         symbol += " " * bool(symbol)
         room = max(4, width - 2 - cell_len(symbol))
         fair = min(self._name_width, room * 11 // 20)
-        name_width = min(room, max(fair, min(cell_len(name), max(room * 3 // 4, room - cell_len(note) - 2))))
-        has_note = bool(note) and room - name_width >= 7
+        name_width = min(room, max(fair, min(cell_len(name), max(room - 9, room - cell_len(note) - 2))))
+        has_note = bool(note) and room - name_width >= 9
         pieces = [
             Segment("●" if is_marked else "▸" if cursor else " ", ink("accent" if is_marked else "primary")),
             Segment(symbol, ink(row.tone)),
             Segment(_fit(name, name_width if has_note else room), ink("accent") if is_marked else None),
-            Segment(f"  {_fit(note, room - name_width - 2)}" if has_note else "", ink("muted")),
+            Segment(
+                f"  {_fit(note, room - name_width - 2, one_line(row.ending))}" if has_note else "",
+                ink("muted"),
+            ),
         ]
         strip = Strip(pieces).adjust_cell_length(width)
         if cursor:

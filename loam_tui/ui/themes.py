@@ -79,6 +79,7 @@ def console_for(theme: Theme, variables: Mapping[str, str]) -> Console:
     styles |= {
         "heading": f"bold {styles['primary']}",
         "code": styles["accent"],
+        "cited": f"underline {styles['accent']}",
         "link": f"underline {styles['secondary']}",
         "broken": f"underline {styles['error']}",
     }

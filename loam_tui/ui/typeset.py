@@ -1,8 +1,9 @@
 """Set blocks as rows of a given width, lazily, so that a first screenful costs the same for any length."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
@@ -38,33 +39,36 @@ def _parts(word: str, width: int) -> list[str]:
     return [part for piece in re.split("(?<=/)", word) for part in chop_cells(piece, width)]
 
 
-def _wrap(pieces: list[Segment], width: int) -> Iterator[list[Segment]]:
-    row: list[Segment] = []
-    used = 0
-    for text, style, _ in pieces:
-        if "\n" not in text and used + (size := cell_len(text)) <= width:
-            row.append(Segment(text, style))
-            used += size
-            continue
-        run = ""
-        for match in _WORD.finditer(text):
-            word = match[0]
-            for part in _parts(word, width):
-                if part == "\n" or (used and part.strip() and used + cell_len(part.rstrip(" ")) > width):
-                    yield [*row, Segment(run.rstrip(" "), style)]
-                    row, run, used = [], "", 0
-                if part != "\n":
-                    run += part
-                    used += cell_len(part)
-        row.append(Segment(run, style))
-    yield row
+def _rows(plain: str, width: int, later_width: int) -> Iterator[tuple[int, int]]:
+    """Where each row starts and ends."""
+    start = at = used = 0
+    for match in _WORD.finditer(plain):
+        for part in _parts(match[0], min(width, later_width)):
+            if part == "\n" or (used and part.strip() and used + cell_len(part.rstrip(" ")) > width):
+                yield start, start + len(plain[start:at].rstrip(" "))
+                start, used, width = at + (part == "\n"), 0, later_width
+            at, used = at + len(part), used + cell_len(part) * (part != "\n")
+    yield start, at
+
+
+def _wrap(pieces: list[Segment], width: int, later_width: int) -> Iterator[list[Segment]]:
+    plain = "".join(piece.text for piece in pieces)
+    if "\n" not in plain and len(plain) <= width and cell_len(plain) <= width:
+        yield pieces
+        return
+    starts = list(accumulate((len(piece.text) for piece in pieces), initial=0))
+    for start, end in _rows(plain, width, later_width):
+        inside = range(bisect_right(starts, start) - 1, bisect_left(starts, end))
+        yield [
+            Segment(plain[max(start, starts[n]) : min(end, starts[n + 1])], pieces[n].style) for n in inside
+        ]
 
 
 def _line(line: Line, width: int, console: Console) -> Iterator[Strip]:
     before = segments(line.first, console)
-    indent = Segment.get_line_length(before)
-    after = [Segment(" " * indent)] if line.rest is None else segments(line.rest, console)
-    for row in _wrap(segments(line.text, console), max(8, width - indent)):
+    after = segments(Text(" " * Segment.get_line_length(before)) if line.rest is None else line.rest, console)
+    rooms = (max(8, width - Segment.get_line_length(margin)) for margin in (before, after))
+    for row in _wrap(segments(line.text, console), *rooms):
         strip = Strip([*before, *row])
         if line.fill:
             strip = strip.adjust_cell_length(width).apply_style(console.get_style(line.fill))
@@ -96,8 +100,8 @@ def _table(table: Table, width: int, console: Console) -> Iterator[tuple[Strip, 
                 field = Line(text, Text("  " if column else "• ", "primary"))
                 yield from ((strip, source) for strip in _line(field, width, console))
             continue
-        wrapped = (_wrap(segments(c, console), size) for c, size in zip(cells, widths, strict=False))
-        for parts in zip_longest(*wrapped, fillvalue=[Segment("")]):
+        wrapped = (_wrap(segments(c, console), size, size) for c, size in zip(cells, widths, strict=False))
+        for parts in zip_longest(*wrapped, fillvalue=list[Segment]()):
             padded = (Segment.adjust_line_length(p, size) for p, size in zip(parts, widths, strict=False))
             strip = Strip([piece for part in padded for piece in (*part, _GAP)][:-1])
             yield strip if number else strip.apply_style(console.get_style("bold")), source

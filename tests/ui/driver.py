@@ -11,6 +11,9 @@ import asyncio
 import contextlib
 import time
 
+from textual import events
+from textual.keys import _character_to_key
+
 from loam_tui.ui.app import Dashboard
 
 PATIENCE = 60
@@ -31,13 +34,13 @@ class Driver:
         """Wait until actions, scans and details are done and drawn."""
         quiet = 0
         while quiet < 2:
-            quiet = quiet + 1 if self.app.is_idle else 0
             await self.until(lambda: self.app.is_idle)
             await self.pilot.pause(0.01)
+            quiet = quiet + 1 if self.app.is_idle else 0
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            self.burst(key)
             await self.idle()
 
     async def type(self, text):
@@ -46,10 +49,8 @@ class Driver:
 
     def burst(self, *keys):
         """Send keys with no pause between them, as a terminal does with quick typing."""
-        from textual import events
-        from textual.keys import _character_to_key
-
         for key in keys:
+            key = " " if key == "space" else key
             is_character = len(key) == 1
             self.app.post_message(
                 events.Key(_character_to_key(key), key) if is_character else events.Key(key, None)

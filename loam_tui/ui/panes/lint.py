@@ -117,7 +117,7 @@ class LintPane(Pane[Item]):
     def detail(self, snapshot: Snapshot, item: Item, tab: str) -> Iterable[Block]:
         if tab == "Finding":
             yield headline(item.severity, _LOOKS[item.severity][1], item.title)
-            hint = f"{self.key_for('lint.fix')} fixes it. {item.rule.fix}"
+            hint = f"`{self.key_for('lint.fix')}` fixes it. {item.rule.fix}"
             yield muted(hint if item.fixable else item.rule.mend)
             yield from _places(snapshot, item)
         elif tab == "Fix":

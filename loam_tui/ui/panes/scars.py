@@ -101,9 +101,7 @@ class ScarsPane(Pane[Scar | Remark]):
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
         record = self.key_for("scars.record")
-        return (
-            f"No scars. After `loam-tui install`, agents record what fails; or {record} records one by hand."
-        )
+        return f"No scars. After `loam-tui install`, agents record what fails. `{record}` records one."
 
     def detail_title(self, item: Scar | Remark) -> str:
         return f"Scar {item.id}" if isinstance(item, Scar) else item.kind.title()

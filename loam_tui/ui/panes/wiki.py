@@ -1,6 +1,6 @@
 """The Wiki pane: what has gone stale and why, and the keys that deal with it."""
 
-import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 from typing import ClassVar, NamedTuple
@@ -31,7 +31,6 @@ from loam_tui.ui.panes.wiki_recent import Recent
 from loam_tui.ui.rowlist import Row
 
 _HITS = 50
-_GENERIC_NAMES = {"readme", "index", "_index", "overview", "agents", "claude", "skill"}
 _GAP_LOOKS = {
     "flag": ("⚑", "accent"),
     "contradiction": ("≠", "error"),
@@ -50,19 +49,15 @@ class Guest(NamedTuple):
 Entry = Page | Written | Gap | Hit | Guest
 
 
-def short_name(path: str) -> str:
-    folder, name = posixpath.split(path)
-    if name.lower().removesuffix(".md") in _GENERIC_NAMES:
-        return posixpath.join(posixpath.basename(folder), name)
-    return name.removesuffix(".md")
-
-
-def _note(page: Page) -> str:
+def _note(page: Page) -> tuple[str, str]:
+    """A few words on its state, and those of them that must stay in sight."""
     if page.status != "stale" and page.flagged:
-        return f"flagged: {page.flag_reason}"
+        return f"flagged: {page.flag_reason}", ""
     if evidence := page.verdict.evidence:
-        return "⚑ " * page.flagged + evidence[0].short + f" +{len(evidence) - 1}" * (len(evidence) > 1)
-    return page.status
+        words = evidence[0].short
+        ending = "" if evidence[0].trigger in ("F3", "F4") else words.rpartition(" ")[2]
+        return "⚑ " * page.flagged + words + f" +{len(evidence) - 1}" * (len(evidence) > 1), ending
+    return page.status, ""
 
 
 class WikiPane(Pane[Entry]):
@@ -87,6 +82,7 @@ class WikiPane(Pane[Entry]):
     def __init__(self, number: int) -> None:
         super().__init__(number)
         self._guest: tuple[int, Guest] | None = None  # with its place in the list
+        self._names: tuple[object, Counter[str]] = (None, Counter())
         self._capture = Capture(self)
         self._recent = Recent(self)
 
@@ -107,7 +103,7 @@ class WikiPane(Pane[Entry]):
         return f"{item.path}\n{item.kind} {item.text}" if isinstance(item, Gap) else item.path
 
     def row(self, item: Entry) -> Row:
-        name = short_name(item.path)
+        name = self._short(item.path)
         if isinstance(item, Written):
             return self._recent.row(item, name)
         if isinstance(item, Gap):
@@ -117,7 +113,19 @@ class WikiPane(Pane[Entry]):
         symbol, tone = wiki_tabs.look_of(page) if page else ("·", "muted")
         if isinstance(item, Hit):
             return Row(symbol, name, item.snippet[max(0, item.marks[0][0] - 8) if item.marks else 0 :], tone)
-        return Row(symbol, name, _note(item) if isinstance(item, Page) else "visiting", tone)
+        note, ending = _note(item) if isinstance(item, Page) else ("visiting", "")
+        return Row(symbol, name, note, tone, ending)
+
+    def _short(self, path: str) -> str:
+        """The file's stem, with its folder if another file has that stem too."""
+        documents = self.seen().memory.documents
+        if documents is not self._names[0]:
+            self._names = documents, Counter(path.rpartition("/")[2] for path in documents)
+        *folders, name = path.split("/")
+        return "/".join([*folders[-1:], name] if self._names[1][name] > 1 else [name]).removesuffix(".md")
+
+    def _naming(self, paths: list[str]) -> str:
+        return self._short(paths[0]) if len(paths) == 1 else count(len(paths), "page")
 
     def render_line(self, y: int) -> Strip:
         for item in self.shown[y + self.scroll_offset.y :][:1] if self.view == "Recent" else ():
@@ -127,7 +135,8 @@ class WikiPane(Pane[Entry]):
 
     def search_text(self, item: Entry) -> str:
         if isinstance(item, Page):
-            return f"{item.document.stem}\n{item.path} {item.document.title} {item.status} {_note(item)}"
+            name = item.path.rpartition("/")[2]
+            return f"{name}\n{item.path} {item.document.title} {item.status} {_note(item)[0]}"
         return f"{super().search_text(item)} {item.path}"
 
     def summary(self, snapshot: Snapshot) -> str:
@@ -136,17 +145,17 @@ class WikiPane(Pane[Entry]):
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
         if view == "Search":
-            ask = f"Press {self.key_for('wiki.search')} to search. It looks in all memory, plans and specs."
+            ask = f"Press `{self.key_for('wiki.search')}` to search. It looks in all memory, plans and specs."
             return "Nothing found. Try fewer words." if self.typed.strip() else ask
         if snapshot.layout.wiki is None:
             return " ".join(cannot_judge(snapshot))
         if not snapshot.pages:
-            return f"No pages yet. Agents write them, or {self.key_for('wiki.remember')} remembers a fact."
+            return f"No pages yet. Agents write them, or `{self.key_for('wiki.remember')}` remembers a fact."
         if view == "Review":
             said = (
                 " ".join(cannot_judge(snapshot)) or "Nothing to review. No page is stale, flagged or changed."
             )
-            return f"{said} {self.key_for('view.next')} lists all pages."
+            return f"{said} `{self.key_for('view.next')}` lists all pages."
         if view == "Recent":
             return "Nothing new. What agents write from now on waits here for you to accept."
         return "No gaps. Open questions, contradictions, flags and unwritten pages are listed here."
@@ -255,7 +264,7 @@ class WikiPane(Pane[Entry]):
     def action_flag(self) -> None:
         snapshot, paths = self._paths()
         self.prompt(
-            f"Flag {_naming(paths)}",
+            f"Flag {self._naming(paths)}",
             lambda reason: self.act(lambda engine: review.flag(engine, snapshot, paths, reason)),
             "What is wrong? (optional)",
         )
@@ -287,7 +296,7 @@ class WikiPane(Pane[Entry]):
     def action_demote(self) -> None:
         snapshot, paths = self._paths()
         self.confirm(
-            f"Demote {_naming(paths)} to the archive?",
+            f"Demote {self._naming(paths)} to the archive?",
             paths,
             "Demote",
             lambda: self._settle(paths, lambda engine: review.demote(engine, snapshot, paths)),
@@ -306,7 +315,3 @@ class WikiPane(Pane[Entry]):
 
     def action_remember(self, typed: str = "") -> None:
         self._capture.open(typed)
-
-
-def _naming(paths: list[str]) -> str:
-    return short_name(paths[0]) if len(paths) == 1 else count(len(paths), "page")

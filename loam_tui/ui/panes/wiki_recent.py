@@ -64,7 +64,7 @@ class Recent:
         if found:
             yield headline(item.change, _LOOKS.get(item.change, _CHANGED)[1], found.summary)
             if found.move_to:
-                yield muted(f"{self._pane.key_for('wiki.move')} moves it to {_HOMES[found.move_to]}.")
+                yield muted(f"`{self._pane.key_for('wiki.move')}` moves it to {_HOMES[found.move_to]}.")
             story = f"{ago(snapshot, item.time)}  {item.subject or 'not committed yet'}"
             yield from ("", indented(story, f"{(item.commit or 'working')[:7]} ", "warning"), "")
         if found and found.admission and found.move_to:

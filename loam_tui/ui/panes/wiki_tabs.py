@@ -65,7 +65,8 @@ def _story(snapshot: Snapshot, page: Page, story: Explanation) -> Iterator[Block
         where = link(f"line {evidence.line}", Place(page.path, evidence.line))
         yield from ("", Text.assemble(("The page says (", "muted"), where, (")", "muted")))
         sentence = prose(story.sentence)
-        sentence.highlight_words(evidence.vanished, "error")
+        for name in evidence.vanished:
+            sentence.highlight_words([name], "error")
         yield quoted(sentence)
     if story.commits or story.uncommitted:
         yield ""

@@ -1,0 +1,108 @@
+"""The Lint and Scars panes."""
+
+from tests.ui.driver import dashboard
+from tests.ui.harbour import FARES, TIDES, harbour, page
+
+
+def record(project, action):
+    project.run(
+        "scar", "--record", "on the GPU box", "--action", action, "--error", "No module named 'ninja'"
+    )
+
+
+def actions(project):
+    return sorted(scar["action"] for scar in project.json("scar", "--list-scars")["scars"])
+
+
+async def test_enter_jumps_to_a_finding_and_escape_comes_back(project):
+    harbour(project).write({FARES: page("Fares", "Filler.\n\n" * 100 + "Look at [[nowhere]] now.")})
+    async with dashboard(project) as ui:
+        await ui.type("4/nowhere")
+        await ui.press("enter", "l")
+        assert "Why " in ui.detail_text()
+        await ui.press("f")
+        assert "This takes a person" in ui.toasts()[0]
+        await ui.press("enter")
+        assert ui.selected == FARES
+        assert "Look at nowhere ✗ now." in ui.detail_text()
+        await ui.press("escape")
+        assert ui.app.board.pane.NAME == "Lint"
+
+
+async def test_a_fix_is_previewed_then_applied_then_undone(project):
+    harbour(project).git("mv", "src/tides.py", "src/water.py")
+    project.commit(at="2026-03-06 12:00")
+    before = project.files()
+    async with dashboard(project) as ui:
+        await ui.press("4", "F", "enter")
+        assert "+ Limits are in `src/water.py`." in ui.text()
+        assert project.files() == before
+        await ui.press("y")
+        assert "src/water.py" in project.read(TIDES)
+        await ui.press("u")
+    assert project.files() == before
+
+
+async def test_the_lint_pane_never_quotes_a_secret(project):
+    secret = "ghp_" + "aB3dE5fG7hJ9kL1mN3pQ5rS7tU9vW1xY3zA5"
+    harbour(project).write({FARES: page("Fares", f"Use {secret} for [[nowhere]].")})
+    async with dashboard(project) as ui:
+        await ui.press("4")
+        seen = ""
+        for _ in ui.app.board.pane.shown:
+            seen += ui.text()
+            await ui.press("j")
+        assert "SEC001" in seen
+        assert secret not in seen
+
+
+async def test_scars_are_cleared_only_by_y_and_undo_restores_them(project):
+    record(project, "pip install torch")
+    record(project, "pip install jax")
+    async with dashboard(project) as ui:
+        await ui.press("5")
+        for words in (
+            "BLOCKING",
+            "pip install jax",
+            "No module named 'ninja'",
+            "on the GPU box",
+            "Heals",
+            "Fired",
+        ):
+            assert words in ui.detail_text()
+        await ui.press("x", "x", "enter")
+        assert len(actions(project)) == 2
+        await ui.press("y")
+        assert actions(project) == ["pip install torch"]
+        await ui.press("u", "X")
+        record(project, "pip install unseen")
+        await ui.press("y")
+        assert actions(project) == ["pip install unseen"]
+
+
+async def test_a_scar_is_recorded_tried_and_excused(project):
+    async with dashboard(project) as ui:
+        await ui.press("5")
+        assert "loam-tui install" in ui.detail_text()
+        ui.burst("a", *"make ship", "enter", *"it sinks", "enter", *"make boat", "enter", "enter")
+        await ui.see("1 blocking")
+        await ui.type("tcd . && make ship")
+        assert "BLOCKED" in ui.text()
+        assert "NOT BLOCKED" not in ui.text()
+        await ui.type("yard")
+        assert "NOT BLOCKED" in ui.text()
+        await ui.press("escape", "r")
+        assert "the next attempt goes through" in ui.detail_text()
+        assert project.run("scar", "--check", "make ship").exit_code == 0
+
+
+async def test_a_fault_of_the_hook_is_shown_until_it_is_forgotten(project):
+    record(project, "make ship")
+    project.engine().scars.files.add_fault("the payload is not JSON")
+    async with dashboard(project) as ui:
+        assert "1 fault" in ui.text()
+        await ui.press("5", "G")
+        assert "the payload is not JSON" in ui.detail_text()
+        await ui.press("x", "y")
+        assert "fault" not in ui.pane_text()
+        assert actions(project) == ["make ship"]

@@ -1,0 +1,147 @@
+"""Reviewing pages by key."""
+
+from tests.ui.driver import dashboard
+from tests.ui.harbour import AUTH, FARES, TIDES, editor, harbour, page
+
+
+async def test_it_opens_on_the_worst_page_with_the_evidence_and_changes_nothing(project):
+    before = harbour(project).files()
+    async with dashboard(project, (80, 24)) as ui:
+        assert ui.selected == AUTH
+        for words in (
+            "1 Plans",
+            "2 Checkpoints",
+            "3 Wiki",
+            "4 Lint",
+            "5 Scars",
+            "1 stale · 2 changed",
+            "? help",
+        ):
+            assert words in ui.text()
+        assert "check_token gone" in ui.pane_text()
+        for words in ("STALE", "guards it.", "Replace tokens with sessions", "- def check_token(token):"):
+            assert words in ui.detail_text()
+        for words in ("# Auth", "+ def load_session", "Linked from (1)", "Dated 2026-03-01"):
+            await ui.press("l")
+            assert words in ui.detail_text()
+    assert project.files() == before
+
+
+async def test_a_reason_typed_in_one_burst_is_flagged_whole_and_can_be_unflagged(project):
+    async with dashboard(harbour(project)) as ui:
+        ui.burst("j", "f", *"quit 3 doubled", "enter")
+        await ui.see("flagged: quit 3 doubled")
+        assert ": quit 3 doubled\n" in project.read(FARES)
+        assert ui.selected == FARES
+        await ui.press("F")
+        assert "Flagged" not in project.read(FARES)
+
+
+async def test_confirming_goes_on_to_the_next_page_and_undo_comes_back(project):
+    before = harbour(project).files()
+    async with dashboard(project) as ui:
+        await ui.press("c")
+        assert ui.selected == FARES
+        assert "auth" not in ui.pane_text()
+        assert "confirm | topics/auth" in project.read("wiki/log.md")
+        await ui.press("u")
+        assert ui.selected == AUTH
+        assert project.files() == before
+        await ui.press("]", "g", "c")
+        assert ui.selected == FARES  # past berths, which is fresh
+
+
+async def test_only_y_or_the_button_demotes(project):
+    before = harbour(project).files()
+    async with dashboard(project) as ui:
+        await ui.press("d", "enter", "d", "tab", "enter", "space")
+        assert "Demote auth to the archive?" in ui.text()
+        await ui.press("escape")
+        assert project.files() == before
+        await ui.press("d", "y")
+        assert AUTH not in project.files()
+        await ui.press("d")
+        await ui.click("y  Demote")
+        assert FARES not in project.files()
+        assert ui.selected == TIDES
+
+
+async def test_marked_pages_are_one_action_and_one_undo(project):
+    before = harbour(project).files()
+    async with dashboard(project) as ui:
+        await ui.press("space", "space")
+        assert "2 marked" in ui.pane_text()
+        await ui.press("c")
+        assert ui.toasts() == ["Confirmed 2 pages."]
+        assert ui.selected == TIDES
+        assert "marked" not in ui.pane_text()
+        await ui.press("u")
+    assert project.files() == before
+
+
+async def test_a_page_saved_while_the_dialog_is_open_is_not_demoted(project):
+    async with dashboard(harbour(project)) as ui:
+        await ui.press("d")
+        seen = ui.app.board.snapshot
+        project.write({AUTH: page("Auth", "An agent rewrote this.")})
+        await ui.until(lambda: ui.app.board.snapshot.page(AUTH).document != seen.page(AUTH).document)
+        await ui.press("y")
+        assert "changed by someone else" in ui.toasts()[0]
+        assert "An agent rewrote this." in project.read(AUTH)
+
+
+async def test_correcting_in_the_editor_archives_the_old_text(project, monkeypatch, tmp_path):
+    async with dashboard(harbour(project)) as ui:
+        editor(monkeypatch, tmp_path, "true")
+        await ui.press("e")
+        assert "No change" in ui.toasts()[0]
+        editor(monkeypatch, tmp_path, "exit 3")
+        await ui.press("e")
+        assert "exited with status 3" in ui.toasts()[0]
+        editor(monkeypatch, tmp_path, 'sed s/check_token/load_session/ "$1" > "$1.new" && mv "$1.new" "$1"')
+        await ui.press("e")
+        assert "`load_session`" in project.read(AUTH)
+        assert any(".archive/" in name and b"check_token" in text for name, text in project.files().items())
+        assert ui.selected == FARES
+
+
+async def test_recent_accepts_one_page_and_moves_another_to_the_trash(project):
+    async with dashboard(harbour(project)) as ui:
+        await ui.press("]", "]")
+        if ui.selected:
+            await ui.press("ctrl+a", "a")
+        assert "Nothing new" in ui.pane_text()
+        log = "# Run\n\nFAILED test_a\nFAILED test_b\n3 passed, 2 failed in 1s\n"
+        project.write(
+            {
+                "wiki/topics/run.md": log,
+                FARES: project.read(FARES) + "\nFares round up because coins are rare.\n",
+            }
+        )
+        await ui.press("ctrl+r", "/", *"fares", "enter")
+        assert "+ Fares round up" in ui.detail_text()
+        await ui.press("a", "escape")
+        assert ui.selected == "wiki/topics/run.md"
+        assert "D1: a build log" in ui.pane_text()
+        await ui.press("m")
+        assert "wiki/topics/run.md" not in project.files()
+        await ui.press("u")
+        assert project.read("wiki/topics/run.md") == log
+
+
+async def test_the_capture_box_judges_as_one_types_and_an_overruling_needs_a_reason(project):
+    before = harbour(project).files()
+    async with dashboard(project) as ui:
+        await ui.press("i")
+        await ui.type("Today I ran the tests on this branch and 3 failed")
+        assert "DISCARD" in ui.text()
+        await ui.press("escape", "i")
+        assert "and 3 failed" in ui.text()
+        await ui.press("enter")
+        await ui.type("guidance")
+        await ui.press("enter", "enter")
+        assert project.files() == before
+        await ui.type("they always do")
+        await ui.press("enter")
+        assert "and 3 failed" in project.read("AGENTS.md")
+        assert "they always do" in project.read("wiki/log.md")

@@ -1,0 +1,85 @@
+"""The commands that open the dashboard, in a real terminal; and its manual."""
+
+import os
+import re
+import subprocess
+import sys
+
+from textual.theme import BUILTIN_THEMES
+
+from benchmarks.dashboard import running
+from loam_tui.ui.board import PANES, Board
+from loam_tui.ui.keys import bindings_of
+from loam_tui.ui.themes import DARK, LIGHT, console_for
+from tests.ui.driver import dashboard
+from tests.ui.harbour import AUTH, editor, harbour
+from tests.ui.key_table import MANUAL, table
+
+
+def test_without_a_terminal_it_says_what_to_run(project):
+    result = project.run()
+    assert result.exit_code == 2
+    assert "loam-tui status" in result.stderr
+
+
+def test_the_demo_is_built_only_in_an_empty_folder(project):
+    assert project.json("demo", "sample")["path"] == str(project.root / "sample")
+    before = project.files()
+    assert project.run("demo", "sample").exit_code == 2
+    assert project.files() == before
+
+
+def test_the_first_frame_needs_no_engine():
+    probe = "import sys, loam_tui.cli.dashboard, loam_tui.ui.app; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", probe], text=True).split())
+    assert not loaded & {
+        "loam_tui.engine",
+        "loam_tui.memory",
+        "loam_tui.ui.board",
+        "git",
+        "rapidfuzz",
+        "yaml",
+    }
+
+
+def test_in_a_terminal_the_editor_gets_it_and_gives_it_back(project, monkeypatch, tmp_path):
+    editor(monkeypatch, tmp_path, 'echo "Your words?"; read words; echo "$words" >> "$1"')
+    with running("-m", "loam_tui", str(harbour(project).root)) as terminal:
+        terminal.wait_for("check_token gone")
+        terminal.send("e").wait_for("Your words")
+        terminal.send("Sessions now.\n").wait_for("Corrected topics/auth")
+        terminal.quit()
+        assert terminal.process.returncode == 0
+    assert project.read(AUTH).endswith("Sessions now.\n")
+
+
+def test_no_color_sends_no_colour_and_the_temporary_demo_goes(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with running("-m", "loam_tui", "demo", NO_COLOR="1") as terminal:
+        terminal.wait_for("(?s)STALE")
+        assert not re.search(rb"[\[;](?:[34][0-8]|9[0-7])[;m]", re.sub(rb"\[[\d;]+H", b"", terminal.output))
+        assert os.listdir(tmp_path)
+        terminal.quit()
+    assert not os.listdir(tmp_path)
+
+
+async def test_every_theme_and_a_tiny_window_can_be_drawn(project):
+    async with dashboard(harbour(project)) as ui:
+        await ui.press("ctrl+t")
+        assert ui.app.theme == LIGHT.name
+        for name in BUILTIN_THEMES:
+            console_for(BUILTIN_THEMES[name], BUILTIN_THEMES[name].to_color_system().generate())
+        await ui.pilot.resize_terminal(20, 6)
+        await ui.press("j", "?", "escape", "k")
+        await ui.pilot.resize_terminal(80, 24)
+        await ui.see("STALE")
+
+
+def test_the_manual_lists_the_keys_as_they_are():
+    assert table() in MANUAL.read_text(), "Run: python -m tests.ui.key_table"
+    assert all(f"`{theme.name}`" in MANUAL.read_text() for theme in (DARK, LIGHT))
+
+
+def test_no_pane_has_a_key_that_the_board_takes_first():
+    taken = {key for b in bindings_of(Board) if not b.id.startswith("link.") for key in b.key.split(",")}
+    assert not [b.id for pane in PANES for b in bindings_of(pane) if taken & set(b.key.split(","))]
