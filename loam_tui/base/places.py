@@ -8,6 +8,7 @@ import os
 STATE = ".loam"
 SETTINGS_FILE = ".loam.toml"
 _WIKI_MARKERS = {"index.md", "log.md", "schema.md"}
+_tracked: dict[str, tuple[tuple[int, ...], bool]] = {}  # workspace -> (the index, whether it holds our state)
 
 
 def has_wiki_marker(folder: str) -> bool:
@@ -87,17 +88,24 @@ def is_foreign(root: str) -> bool:
         return True
     if (own := git_dir(root)) is None:
         return False
-    # Starting git costs as much as the whole hook, so ask only when the index could hold the name.
     try:
         with open(os.path.join(own, "index"), "rb") as file:
-            index = file.read()
+            status = os.fstat(file.fileno())
+            stamp = (status.st_ino, status.st_size, status.st_mtime_ns)
+            if _tracked.get(root, (None,))[0] != stamp:
+                _tracked[root] = stamp, _index_may_hold_state(own, file.read()) and _git_tracks_state(root)
     except OSError:
         return False
+    return _tracked[root][1]
+
+
+def _index_may_hold_state(own: str, index: bytes) -> bool:
+    """Starting git costs as much as the whole hook, so it is asked only after this."""
     shares_prefixes = index[4:8] == b"\0\0\0\4"
     name = b"loam" if shares_prefixes else b".loam"
     folded = index.lower()
     is_split = any(entry.startswith("sharedindex.") for entry in os.listdir(own))
-    return (is_split or name + b"/" in folded or name + b"\0" in folded) and _git_tracks_state(root)
+    return is_split or name + b"/" in folded or name + b"\0" in folded
 
 
 def _git_tracks_state(root: str) -> bool:
@@ -124,7 +132,8 @@ def make_state_dir(root: str, *inner: str) -> str:
     """Create the state folder, private and ignored by git, and a folder inside it. Raises OSError."""
     folder = state_dir(root)
     os.makedirs(folder, mode=0o700, exist_ok=True)
-    if not os.path.lexists(ignore := os.path.join(folder, ".gitignore")):
+    ignore = os.path.join(folder, ".gitignore")
+    if not os.path.lexists(ignore) or not os.lstat(ignore).st_size:
         with open(ignore, "w", encoding="utf-8") as file:
             file.write("*\n")
     for name in inner:

@@ -48,7 +48,7 @@ def status() -> None:
 
 @command("loam-tui brief")
 def brief() -> None:
-    """Print what an agent is told when it starts: flags, stale pages, work in hand, scars."""
+    """Print what an agent is told when it starts."""
     from loam_tui.engine.brief import brief
 
     text = brief(open_engine().refresh())

@@ -76,6 +76,7 @@ class Git:
 
                 self._objects = git.Git(self.root)
                 self._objects.update_environment(**_ENVIRONMENT | {"GIT_FLUSH": "1"})
+                self._objects.set_persistent_git_options(c=list(_OPTIONS))
             try:
                 _, kind, size = self._objects.get_object_header(oid)
                 if size > MAX_BLOB_BYTES or kind not in ("blob", b"blob"):

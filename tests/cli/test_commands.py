@@ -1,0 +1,68 @@
+"""What holds for every command."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from loam_tui.cli.main import cli
+
+ROOT = Path(__file__).parents[2]
+
+
+def walk(command=cli, path=("loam-tui",)):
+    yield " ".join(path), command
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from walk(command.get_command(context, name), (*path, name))
+
+
+COMMANDS = dict(walk())
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_has_an_example_that_uses_real_flags(project, name):
+    result = project.run(*name.split()[1:], "--help")
+    assert result.exit_code == 0
+    assert re.search(r"Examples:\n +.*(loam-tui|scar)", result.stdout)
+    if not isinstance(COMMANDS[name], click.Group):
+        known = {flag for param in COMMANDS[name].params for flag in param.opts + param.secondary_opts}
+        assert {"--json", "-C"} <= known
+        own = re.findall(rf"{name}\b[^|\n]*", result.stdout.partition("Examples:")[2].replace(" -- ", "\n"))
+        assert {
+            word for line in own for word in shlex.split(line.rstrip("\\")) if word.startswith("--")
+        } <= known
+
+
+def test_manual_lists_every_command():
+    manual = (ROOT / "docs/cli.md").read_text()
+    rows = " ".join(line.split(" | ")[0] for line in manual.splitlines() if line.startswith("| `"))
+    assert [name for name in COMMANDS if not re.search(rf"\b{name.split()[-1]}\b", rows)] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"), [("loam-tui fre", "freshness"), ("loam-tui lint --fo", "--format")]
+)
+def test_shell_completion(words, offered, monkeypatch):
+    monkeypatch.setenv("_LOAM_TUI_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", words)
+    monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
+    output = subprocess.run([sys.executable, "-m", "loam_tui"], capture_output=True, text=True).stdout
+    assert output.split() == [f"plain,{offered}"]
+
+
+def test_misspelt_command_is_guessed(project):
+    result = project.run("freshnes")
+    assert (result.exit_code, "Did you mean freshness?" in result.stderr) == (2, True)
+
+
+def test_help_loads_no_heavy_library():
+    probe = "import sys; from loam_tui.cli.main import cli; "
+    probe += "cli(['--help'], standalone_mode=False); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).splitlines()[-1].split()
+    assert not {"textual", "git", "yaml", "rapidfuzz", "redis", "filelock"} & set(loaded)
