@@ -34,6 +34,7 @@ KIND_WEIGHTS: dict[Kind, float] = {
     "log": 0.15,
 }
 _FEW_FILES = 500
+_RANKED_AGAIN = 40  # the best files, whose titles are then compared with the query
 _NO_SCORE = 1e-9
 _LEAST_SHARE = 0.3  # of the query, by rarity, that a file must have when another has more
 
@@ -114,6 +115,8 @@ def _bm25(reader: Reader, found: dict[Term, frozenset[int]], phrase: Term) -> di
     telling = [term for term, ids in found.items() if len(ids) <= most]
     pairs = [Term(one.words + two.words) for one, two in pairwise(found) if {one, two} & {*telling}]
     whole = [phrase] if len(found) > 1 and phrase.words else []
+    if whole and not telling and 0 < len(ids := reader.matching(_expression(phrase))) <= _RANKED_AGAIN:
+        return dict.fromkeys(ids, 1.0)  # scoring would read every position of every word a second time
     expression = " OR ".join(map(_expression, dict.fromkeys([*telling, *pairs, *whole])))
     rarest = min(found, key=lambda term: len(found[term]))
     return (reader.scores(expression) if expression else {}) or reader.scores(_expression(rarest))
@@ -145,7 +148,7 @@ def _rank(
         for number, file in files.items()
         if shares[number] >= least
     ]
-    best = heapq.nsmallest(max(limit, 40), scored)
+    best = heapq.nsmallest(max(limit, _RANKED_AGAIN), scored)
     best = sorted((score * (1 + _name_share(documents[path], terms)), path) for score, path in best)
     return [documents[path] for _, path in best[:limit]], len(scored)
 
