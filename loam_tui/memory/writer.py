@@ -113,10 +113,10 @@ class Writer:
         try:
             for step in steps:
                 self._swap(step.path, change.before[step.path], change.after[step.path], step.mode)
+            self._journal.mark(entry, "done")
         except BaseException:
             self._roll_back(entry, action)
             raise
-        self._journal.mark(entry, "done")
         self._remove_if_empty(change.emptied)
 
     def _expect(self, path: str, expected: bytes | None) -> None:
