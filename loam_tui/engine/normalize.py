@@ -207,6 +207,8 @@ def plan_tidying(engine: Engine, snapshot: Snapshot, folder: str | None = None) 
     if wiki is None and snapshot.settings.wiki_root is None:
         _name_in_settings(change, folder)
     added = [path for path in change.paths if change.before[path] is None and path not in renames.values()]
+    if change.paths and is_wiki and layout.log and not change.exists(layout.log):
+        added.append(layout.log)
     left += _loose_ends(memory, prefix, renames)
     tidying = Tidying(change, renames, sorted(relinked), indexed, sorted(added), merges, left)
     if change.paths and is_wiki:

@@ -23,7 +23,8 @@ def test_messy_notes_become_a_wiki_that_lints_clean(project, folder):
     project.write({"README.md": f"[tides](<{folder}/Tide Table.md>)\n", "raw/a.md": "[[Tide Table]]\n"})
     notes(project, folder)
     before = project.files()
-    assert project.json("normalize", folder, "--yes")["applied"]
+    result = project.json("normalize", folder, "--yes")
+    assert project.files().keys() - before.keys() == {*result["added"], *result["renames"].values()}
     assert project.read(f"{folder}/tide-table.md") == NOTES["Tide Table.md"].replace(
         "Fare_Rules#", "fare-rules#"
     )
