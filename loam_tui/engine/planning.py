@@ -112,7 +112,7 @@ def progress(plan: Plan) -> str:
         return "The plan is done" + (
             f", but {left} of its criteria {'is' if left == 1 else 'are'} open." if left else "."
         )
-    return f"Next: {step.task.id}, {step.task.title}." if step.task else step.reason
+    return f"Next: {step.task.id} — {step.task.title}" if step.task else step.reason
 
 
 def set_tasks(

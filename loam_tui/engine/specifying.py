@@ -124,7 +124,7 @@ def new_goal(
         "Boundaries": "",
         "Horizon and cadence": "",
         "Linked work": "### Specs\n\nnone\n\n### Plans\n\nnone",
-        "Current state": "\n".join(_bullets({"Next action": "write a spec", "Blockers": ""})),
+        "Current state": "\n".join(_bullets({"Next action": "", "Blockers": ""})),
         "Reviews": "",
     }
     with engine.writer.change(f"draft the goal {slug}") as change:

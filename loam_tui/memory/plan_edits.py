@@ -120,11 +120,21 @@ def _with_section(text: str, title: str) -> tuple[Outline, Section]:
     return outline, section
 
 
+def _own_part(outline: Outline, section: Section) -> range:
+    """A task that was added at the end of the file stands under the last section, and is no part of it."""
+    tasks = (task.line for _, task in task_sections(outline) if task.line in section.body)
+    return range(section.body.start, next(tasks, section.body.stop))
+
+
 def append_to(outline: Outline, body: range, lines: list[str], *, tight: bool) -> str:
     """Add lines at the end of a section, or in the place of its `none`."""
     used = outline.trimmed(body)
     last = outline.lines[used[-1]] if used else ""
-    if used and is_nothing(last.lower().replace(" yet", "").lstrip("-* ")):
+    if (
+        used
+        and outline.read(used) == last.strip()
+        and is_nothing(last.lower().replace(" yet", "").lstrip("-* "))
+    ):
         return outline.replaced(used[-1:], lines)
     is_joined = tight and re.match(r"\s|[-*+] ", last)
     is_crowded = used.stop < len(outline.lines) and bool(outline.lines[used.stop].strip())
@@ -133,7 +143,7 @@ def append_to(outline: Outline, body: range, lines: list[str], *, tight: bool) -
 
 def _add_bullet(text: str, title: str, bullet: str) -> str:
     outline, section = _with_section(text, title)
-    return append_to(outline, section.body, [f"- {bullet}"], tight=True)
+    return append_to(outline, _own_part(outline, section), [f"- {bullet}"], tight=True)
 
 
 def add_decision(text: str, day: date, decision: str) -> str:
@@ -201,17 +211,13 @@ def add_task(text: str, name: str, task: NewTask) -> str:
         level, body = section.level + 1, section.body
     lines = [f"{'#' * level} {name} — {one_line(task.title)}", ""]
     lines += (line for label, value in fields if value for line in _field_lines(label, value))
-    if sections:  # a last task may end in `none` too, and that is no placeholder
-        stop = outline.trimmed(body).stop
-        is_crowded = stop < len(outline.lines) and bool(outline.lines[stop].strip())
-        return outline.inserted(stop, ["", *lines, *[""] * is_crowded])
     return append_to(outline, body, lines, tight=False)
 
 
 def set_handoff(text: str, fields: Sequence[tuple[str, str]]) -> str:
     outline, section = _with_section(text, "Handoff notes")
     lines = ["", *(f"- **{label}:** {one_line(value) or 'none'}" for label, value in fields)]
-    return outline.replaced(outline.trimmed(section.body), lines)
+    return outline.replaced(outline.trimmed(_own_part(outline, section)), lines)
 
 
 def keep_touched_files(text: str, plan: Plan) -> str:

@@ -26,6 +26,7 @@ BOX = re.compile(r"[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+\[([^\[\]]?)\](?![(\[])[ \t]
 TASK_HEADING = re.compile(r"\**(T\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
 _OTHER_HEADING = re.compile(r"\W{0,8}Task #?(\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
 ROLE = re.compile(r"\((read ?\+ ?edit|read|edit|create)\b[^()]*\)", re.I)
+_REMARKS = ("Decisions log", "Handoff notes", "Learning checkpoints")  # whose headings may name a task
 _FILE_LABELS = {"files": "", "files to read": "read", "files to modify": "edit"}
 _STATUS_WORDS = {
     "in-progress": ("active", "started", "wip"),
@@ -67,6 +68,12 @@ def read_criteria(outline: Outline) -> tuple[Criterion, ...]:
 def task_sections(outline: Outline, heading: re.Pattern[str] = TASK_HEADING) -> list[tuple[str, Section]]:
     """Each task's id and section. A section ends where the next task starts."""
     found = [(m[1], s) for s in outline.sections if s.level > 1 and (m := heading.match(s.title))]
+    remarks = [outline.under(title) for title in _REMARKS]
+    found = [
+        (name, s)
+        for name, s in found
+        if not any(s.line in part for part in remarks) or "status" in outline.fields(s.body)
+    ]
     stops = [section.line for _, section in found[1:]] + [len(outline.lines)]
     return [
         (task_ids(f"T{name.lstrip('tT')}")[0], s._replace(body=range(s.body.start, min(s.body.stop, stop))))

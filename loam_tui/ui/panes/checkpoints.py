@@ -44,9 +44,7 @@ def _verdict(found: Resumption) -> Block:
     if found.stop:
         return headline("stop", "error", f"{found.stop[0].upper()}{found.stop[1:]}.")
     if found.conflicts:
-        return headline(
-            count(len(found.conflicts), "conflict"), "warning", "The workspace has moved on, and wins."
-        )
+        return headline(count(len(found.conflicts), "conflict"), "warning", "The workspace wins.")
     if not found.checkpoint.is_open:
         return headline("done", "muted", "Every workstream is done.")
     if found.workstream and found.workstream.status in ("blocked", "waiting"):
@@ -78,7 +76,7 @@ def _since(snapshot: Snapshot, found: Resumption) -> Iterator[Block]:
             tone = "warning" if other.status in ("waiting", "blocked") else "muted"
             yield indented(Text.assemble(other.title, " ", (other.status, tone), f"  {other.next}"), "· ")
     if found.stale_pages or found.scars:
-        yield from ("", Rule("In the way"))
+        yield from ("", Rule("Stale pages and new scars"))
         for page in found.stale_pages[:_COMMITS]:
             yield indented(
                 Text.assemble(link(page.path, Place(page.path)), "  ", muted(page.why)), "✗ ", "error"

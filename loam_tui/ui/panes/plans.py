@@ -21,7 +21,7 @@ from loam_tui.ui.panes.plans_detail import TASK_LOOKS, Entry, Step, about, row_o
 from loam_tui.ui.panes.plans_forms import Forms
 from loam_tui.ui.rowlist import Row
 
-_ON_PLANS = ("Plans", "Tasks")
+_ON_PLANS = ("All", "Tasks")
 _VIEWS_OF = {
     **dict.fromkeys(("start", "done", "amend", "add_task", "criterion"), _ON_PLANS),
     **dict.fromkeys(("approve", "plan"), ("Specs",)),
@@ -71,7 +71,7 @@ class PlansPane(Pane[Entry]):
             plan = self._listed_plan(snapshot)
             return [Step(plan, task) for wave in plan.waves for task in wave] if plan else []
         work = snapshot.work
-        return work.plans if view == "Plans" else work.specs if view == "Specs" else work.goals
+        return work.plans if view == "All" else work.specs if view == "Specs" else work.goals
 
     def key(self, item: Entry) -> str:
         return f"{item.path}#{item.task.id}" if isinstance(item, Step) else item.path
@@ -81,7 +81,7 @@ class PlansPane(Pane[Entry]):
 
     def summary(self, snapshot: Snapshot) -> str:
         active = sum(plan.is_active for plan in snapshot.work.plans)
-        return self.view.lower() if self.view != "Plans" else f"{active} active" if active else "none active"
+        return self.view.lower() if self.view != "All" else f"{active} active" if active else "none active"
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
         if view == "Goals":
@@ -183,7 +183,7 @@ class PlansPane(Pane[Entry]):
             return Outcome(f"Made {plan.path}. {hint} adds a task.", (plan.path,))
 
         hint = self.key_for("plans.add_task")
-        self.act(make, lambda outcome: self._go_to("Plans", outcome.changed[0]))
+        self.act(make, lambda outcome: self._go_to("All", outcome.changed[0]))
 
     def action_edit(self) -> None:
         item = self.one()[1]

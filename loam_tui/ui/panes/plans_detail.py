@@ -63,7 +63,9 @@ def row_of(work: Work, entry: Entry) -> Row:
         plan, task = entry
         symbol, tone = TASK_LOOKS[task.state]
         note = "next" if task.state == "todo" and plan.next_task is task else plan.note_on(task)
-        return Row(symbol, f"{task.id} {task.title}", note or task.state * (task.state != "todo"), tone)
+        return Row(
+            symbol, f"{task.id} {task.title}", note or task.state * (task.state not in ("todo", "done")), tone
+        )
     symbol, tone = _look(entry.status)
     if isinstance(entry, Plan):
         if not entry.status:
@@ -113,7 +115,8 @@ def _plan(work: Work, plan: Plan) -> Iterator[Block]:
     )
     yield from (indented(problem.message, "! ", "error") for problem in plan.problems)
     for number, wave in enumerate(plan.waves, 1):
-        yield from ("", Rule(f"Wave {number}" if plan.waves[1:] else "Tasks"))
+        yield from [""] * (number == 1)
+        yield Rule(f"Wave {number}" if plan.waves[1:] else "Tasks")
         for task in wave:
             word = "next" if task is step.task and plan.status else task.state
             notes = (word * (word not in ("todo", "done", "replaced")), plan.note_on(task))

@@ -1,7 +1,7 @@
 """What the Plans pane asks before it changes a plan, a spec or a goal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from loam_tui.base.errors import LoamError
@@ -130,10 +130,11 @@ class Forms:
 
             def body() -> Iterator[Block]:
                 for impact in amending.cascade(plan, amendment):
-                    effect = (
-                        impact.effect if not impact.via or impact.task.id in confirmed else "is left alone"
-                    )
-                    yield task_line(plan, impact.task, f"{impact.cause}: {effect}")
+                    if impact.via and impact.task.id not in confirmed:
+                        yield task_line(plan, impact.task, f"{impact.cause}: is left alone")
+                    else:
+                        after = replace(impact.task, marker=impact.marker)
+                        yield task_line(plan, after, f"{impact.cause}: {impact.effect}")
                 yield from ("", Rule("The edits"), *unified_diff(change.diff()))
 
             def apply(engine: Engine) -> Outcome:

@@ -50,12 +50,10 @@ class Handover(Dialog[str]):
         self._rows = [[(str(number), agent.title) for number, agent in enumerate(agents, 1)], list(_WAYS)]
 
     def parts(self) -> ComposeResult:
-        reader = Reader()
-        reader.styles.height, reader.styles.margin = "1fr", (0, 0, 1, 0)
-        yield reader
+        yield Reader()
         for row in filter(None, self._rows):
             with Horizontal() as line:
-                line.styles.height = 1
+                line.styles.height, line.styles.margin = 1, (1, 0, 0, 0)
                 for key, label in row:
                     button = Button(Content(f"{key}  {label}"), action=f"screen.pick('{key}')", compact=True)
                     button.can_focus = False
