@@ -235,4 +235,6 @@ class Dashboard(App[None], inherit_bindings=False):
     def is_idle(self) -> bool:
         """Whether the screen shows all that has been asked for."""
         lanes = (self.actions, self.details, self.queries)
-        return self.is_loaded and not self.feed.is_behind and not any(lane.pending for lane in lanes)
+        if not self.is_loaded or any(lane.pending for lane in lanes):
+            return False
+        return not (self.feed.is_behind or (self.board.is_moving and self.board.is_active))

@@ -95,7 +95,7 @@ class Board(Screen[None], inherit_bindings=False):
         self._commands = {node: commands_of(node, self.dashboard.keymap) for node in (*self.panes, self)}
         self._trail: list[Stop] = []
         self._detail: object = None
-        self._is_navigating = False
+        self.is_moving = False  # whether the cursor has moved and the detail has yet to follow
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -104,8 +104,6 @@ class Board(Screen[None], inherit_bindings=False):
         yield Horizontal(Static(" / "), self._filter, id="filter")
 
     def on_mount(self) -> None:
-        for widget in (*self.panes, self.reader):
-            widget.auto_links = False
         self.switch_to(self.pane)
         known = {command.binding.id for command in self.commands(*self.panes)}
         if unknown := sorted(self.dashboard.keymap.keys() - known):
@@ -130,10 +128,19 @@ class Board(Screen[None], inherit_bindings=False):
             pane.redraw()
         self.reader.update()
 
+    def follow_cursor(self) -> None:
+        """The cursor is painted first, on its own; a run of moves then costs one detail."""
+
+        def follow() -> None:
+            self.is_moving = False
+            self.show_detail()
+
+        if not self.is_moving:
+            self.is_moving = True
+            self.call_after_refresh(follow)
+
     def show_detail(self, *, top: int = 0, line: int = 0) -> None:
         """Show the selected item's detail. If it is shown already, it is refreshed where it stands."""
-        if self._is_navigating:
-            return
         pane, item, snapshot = self.pane, self.pane.current, self.pane.snapshot
         title, tab = pane.NAME, ""
         build: Build
@@ -153,7 +160,7 @@ class Board(Screen[None], inherit_bindings=False):
             self.reader.show(
                 build, top=top, line=line or (0 if item is None else pane.detail_line(item, tab))
             )
-        self._title_detail(one_line(title), tab)
+        self.reader.when_shown = partial(self._title_detail, one_line(title), self._tabs(), tab)
         self._show_keys()
 
     def _tabs(self) -> list[str]:
@@ -163,10 +170,10 @@ class Board(Screen[None], inherit_bindings=False):
         tabs = self._tabs()
         return self.pane.tab if self.pane.tab in tabs else tabs[0]
 
-    def _title_detail(self, title: str, tab: str) -> None:
+    def _title_detail(self, title: str, names: list[str], tab: str) -> None:
         """The name shares the top border with the tabs where both fit, and else moves to the bottom."""
         room, name = self.reader.outer_size.width - 6, Content(title)
-        tabs = tab_strip(self._tabs(), tab, "screen.tab", room) if len(self._tabs()) > 1 else Content()
+        tabs = tab_strip(names, tab, "screen.tab", room) if len(names) > 1 else Content()
         gap = room - name.cell_length - tabs.cell_length - 2
         if name.cell_length > room:
             name = Content("…" + title[-max(1, (room - 1) * len(title) // name.cell_length) :])
@@ -174,6 +181,7 @@ class Board(Screen[None], inherit_bindings=False):
         rule = Content.styled(f" {'─' * gap} ", "not bold $primary" if self.is_reading else "$foreground 25%")
         self.reader.border_title = (name + rule + tabs if tabs else name) if is_shared else tabs
         self.reader.border_subtitle = Content() if is_shared else name
+        self.pane.show_position()
 
     def commands(self, *panes: Pane[Any]) -> list[Command]:
         return [command for node in (*panes, self) for command in self._commands[node]]
@@ -229,17 +237,13 @@ class Board(Screen[None], inherit_bindings=False):
         self._go(Stop(self.wiki, place.path, "Page", 0, True), place.line)
 
     def _go(self, stop: Stop, line: int = 0) -> None:
-        self._is_navigating, self._detail = True, None
-        try:
-            if stop.pane is self.wiki and stop.key:
-                self.wiki.receive(stop.key)
-            else:
-                self.wiki.drop_guest()
-                stop.pane.select(stop.key or "")
-            stop.pane.tab = stop.tab
-            self._activate(stop.pane, stop.was_reading)
-        finally:
-            self._is_navigating = False
+        if stop.pane is self.wiki and stop.key:
+            self.wiki.receive(stop.key)
+        else:
+            self.wiki.drop_guest()
+            stop.pane.select(stop.key or "")
+        stop.pane.tab, self._detail = stop.tab, None
+        self._activate(stop.pane, stop.was_reading)
         self.show_detail(top=stop.top, line=line)
 
     def on_reader_followed(self, event: Reader.Followed) -> None:

@@ -48,6 +48,7 @@ class Listing(RowList[T]):
         self._asked = 0
         self._wanted: tuple[str, ...] = ()
         self._from_top = False
+        self._position = ""
         self._left_at: dict[str, str] = {}
 
     # For a subclass to define.
@@ -216,13 +217,14 @@ class Listing(RowList[T]):
         elif summary:
             title += Content.styled(f" ─ {summary}", "not bold")
         self.border_title = title
-        self._show_position()
+        self.show_position()
 
-    def _show_position(self) -> None:
+    def show_position(self) -> None:
         marked = sum(map(self.is_marked, self.shown)) if self.marks else 0
         parts = [f"/{one_line(self.typed, 14)}"] * bool(self.typed) + [f"{marked:,} marked"] * bool(marked)
         parts += [f"{self.cursor + 1:,} of {len(self.shown):,}"] * bool(self.shown and self.is_active)
-        self.border_subtitle = Content(" · ".join(parts))
+        if (position := " · ".join(parts)) != self._position:  # setting it repaints the whole pane
+            self._position, self.border_subtitle = position, Content(position)
 
     def is_marked(self, item: T) -> bool:
         return bool(self.marks) and self.key(item) in self.marks
@@ -236,8 +238,7 @@ class Listing(RowList[T]):
 
     def moved(self) -> None:
         if self.is_active:
-            self.board.show_detail()
-            self._show_position()
+            self.board.follow_cursor()
 
     def chosen(self) -> None:
         if self.current is not None:

@@ -4,19 +4,17 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import cast
 
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from loam_tui.ui.app import Dashboard, explained
+from loam_tui.ui.app import explained
 from loam_tui.ui.lines import Block, Place
+from loam_tui.ui.scrolled import Scrolled, finished
 from loam_tui.ui.typeset import typeset
 
 _CHUNK_ROWS = 300
@@ -49,7 +47,7 @@ def _place(style: Style | None) -> Place | None:
     return Place(*found) if found else None
 
 
-class Reader(ScrollView, can_focus=False, inherit_bindings=False):
+class Reader(Scrolled, can_focus=False):
     """Builds and typesets on the details thread. A build that raises shows its error."""
 
     @dataclass
@@ -61,12 +59,9 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
         self._build: Build = tuple
         self._wanted = self._sheet = _Sheet(iter(()), 0, 0, is_whole=True)
         self._width = 0
+        self.when_shown: Callable[[], None] = lambda: None  # so that titles change in the same frame
         self._later: asyncio.TimerHandle | None = None
         self._link: tuple[int, Place] | None = None  # the row and place of the selected link
-
-    @property
-    def dashboard(self) -> Dashboard:
-        return cast(Dashboard, self.app)
 
     @property
     def top(self) -> int:
@@ -100,15 +95,19 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
         self._later = asyncio.get_running_loop().call_later(seconds, self.call_later, then)
 
     def _blank(self) -> None:
-        """The last detail must not stand under the next one's title."""
+        """A slow detail must not leave the last one standing beside the wrong row."""
         if self._wanted is not self._sheet:
-            self._sheet = _Sheet(iter(()), 0, 0, [Strip([Segment("Loading…", Style(dim=True))])])
-            self.virtual_size = Size(0, 1)
-            self._scroll(0)
+            ink = self.dashboard.inks.get_style
+            self._sheet = _Sheet(
+                iter(()), 0, 0, [finished([Segment("Loading…")], self._width, ink("base") + ink("muted"))]
+            )
+            self.set_length(1)
+            self.scroll_row_to_top(0)
+            self.when_shown()
             self.refresh()
 
     def _read(self, sheet: _Sheet, rows: int, then: Callable[[], object] | None = None) -> None:
-        height = self.size.height
+        height, width, ink = self.size.height, self._width, self.dashboard.inks.get_style
 
         def work() -> None:
             wanted = rows
@@ -117,12 +116,13 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
                     sheet.is_whole = True
                     return
                 here = len(sheet.strips)
-                sheet.strips.append(found[0])
                 if 0 < sheet.line <= found[1] and not sheet.sought:
                     sheet.sought, sheet.line = range(here, here + 1), found[1]
                     wanted = max(wanted, here + height)
                 elif sheet.sought and sheet.line == found[1] and sheet.sought.stop == here:
                     sheet.sought = range(sheet.sought.start, here + 1)
+                base = ink("base") + ink("resting") if here in sheet.sought else ink("base")
+                sheet.strips.append(finished(found[0], width, base))
 
         self.dashboard.details.submit(work, lambda _: self._arrived(sheet, then))
 
@@ -130,10 +130,11 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
         if sheet is not self._wanted or not self.is_attached:
             return
         is_new = sheet is not self._sheet
-        self.virtual_size = Size(0, len(sheet.strips))
+        self.set_length(len(sheet.strips))
         if is_new:
             self._sheet = sheet
-            self._scroll(self._around(sheet.sought) if sheet.top is None else sheet.top)
+            self.scroll_row_to_top(self._around(sheet.sought) if sheet.top is None else sheet.top)
+            self.when_shown()
             self.refresh()
         if then:
             then()
@@ -144,16 +145,13 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
     def _around(self, rows: range) -> int:
         return 0 if rows.stop < self.size.height * 3 // 4 else rows.start - _CONTEXT_ROWS
 
-    def _scroll(self, top: int) -> None:
-        self.scroll_target_y = self.scroll_y = max(0, min(top, len(self._sheet.strips) - self.size.height))
-
     def scroll_rows(self, rows: int) -> None:
-        self._with_rows(self.top + rows + self.size.height, lambda: self._scroll(self.top + rows))
+        self._with_rows(self.top + rows + self.size.height, lambda: self.scroll_row_to_top(self.top + rows))
 
     def _with_rows(self, rows: int, then: Callable[[], None]) -> None:
         sheet = self._wanted
         if sheet is self._sheet and (sheet.is_whole or rows <= len(sheet.strips)):
-            self.virtual_size = Size(0, len(sheet.strips))
+            self.set_length(len(sheet.strips))
             then()
         else:
             self._read(sheet, rows, then)
@@ -179,7 +177,7 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
             index = sum(row < (sight.start if step > 0 else sight.stop) for row, _ in links) - (step < 0)
         self._link = links[index % len(links)]
         if self._link[0] not in sight:
-            self._scroll(self._link[0] - self.size.height // 2)
+            self.scroll_row_to_top(self._link[0] - self.size.height // 2)
         self.refresh()
 
     def drop_link(self) -> None:
@@ -196,9 +194,9 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
             self.post_message(self.Followed(place))
 
     def render_line(self, y: int) -> Strip:
-        row, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        row, width = y + self.scroll_offset.y, self.row_width
         if row >= len(self._sheet.strips):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.dashboard.inks.get_style("base"))
         strip = self._sheet.strips[row]
         if self._link and row - self._link[0] in (0, 1):
             chosen = Style(reverse=True, bold=True)
@@ -206,7 +204,4 @@ class Reader(ScrollView, can_focus=False, inherit_bindings=False):
                 Segment(text, style + chosen if style and _place(style) == self._link[1] else style)
                 for text, style, _ in strip
             )
-        strip = strip.adjust_cell_length(width)
-        if row in self._sheet.sought:
-            strip = strip.apply_style(self.dashboard.inks.get_style("resting"))
-        return strip.apply_style(self.rich_style)
+        return strip.adjust_cell_length(width, self.dashboard.inks.get_style("base"))

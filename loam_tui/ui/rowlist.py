@@ -1,21 +1,17 @@
 """The one list widget. It draws only the rows in sight, so its length costs nothing."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from loam_tui.base.text import one_line
 from loam_tui.ui.lines import muted
+from loam_tui.ui.scrolled import Scrolled, finished
 from loam_tui.ui.typeset import typeset
-
-if TYPE_CHECKING:
-    from loam_tui.ui.app import Dashboard
 
 T = TypeVar("T")
 _MEASURED_ROWS = 50
@@ -39,10 +35,9 @@ def _fit(text: str, width: int, ending: str = "") -> str:
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
-class RowList(ScrollView, Generic[T], inherit_bindings=False):
+class RowList(Scrolled, Generic[T]):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
-        self.dashboard = cast("Dashboard", self.app)  # `app` cannot be asked for from another thread
         self.shown: Sequence[T] = ()
         self.cursor = 0
         self.placeholder = ""  # shown when there is no row
@@ -74,7 +69,7 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
         self.shown, self.cursor = items, max(0, min(cursor, len(items) - 1))
         widths = sorted(cell_len(self.row(item).name) for item in items[:_MEASURED_ROWS]) or [0]
         self._name_width = max(w for w in widths if w <= 2 * widths[len(widths) // 2] + 4)
-        self.virtual_size = Size(0, len(items))
+        self.set_length(len(items))
         self.redraw()
 
     def redraw(self) -> None:
@@ -97,9 +92,6 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
         top = min(max(self.scroll_offset.y, self.cursor + margin - height + 1), self.cursor - margin)
         self.scroll_row_to_top(top)
 
-    def scroll_row_to_top(self, top: int) -> None:
-        self.scroll_target_y = self.scroll_y = max(0, min(top, len(self.shown) - self.size.height))
-
     def on_resize(self) -> None:
         self.reveal()
 
@@ -114,7 +106,7 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
             self.chosen()
 
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        index, width = y + self.scroll_offset.y, self.row_width
         if index >= len(self.shown):
             return self._placeholder_line(y, width)
         state = (index, width, self.cursor_style() if index == self.cursor else "")
@@ -125,12 +117,14 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
         return self._strips[state]
 
     def _placeholder_line(self, y: int, width: int) -> Strip:
-        text = "" if self.shown else self.placeholder
+        base = self.dashboard.inks.get_style("base")
+        if self.shown:
+            return Strip.blank(width, base)
+        text = self.placeholder
         if self.size.height == 1:
             text = _fit(text.partition(". ")[0], max(2, width - 2))
         rows = [strip for strip, _ in typeset([muted(text)], width - 2, self.dashboard.inks)]
-        strip = Strip([Segment(" "), *(rows[y] if y < len(rows) else ())])
-        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+        return finished([Segment(" "), *(rows[y] if y < len(rows) else ())], width, base)
 
     def _draw(self, item: T, width: int, cursor: str) -> Strip:
         row, ink = self.row(item), self.dashboard.inks.get_style
@@ -150,7 +144,5 @@ class RowList(ScrollView, Generic[T], inherit_bindings=False):
                 ink("muted"),
             ),
         ]
-        strip = Strip(pieces).adjust_cell_length(width)
-        if cursor:
-            strip = Strip(Segment.apply_style(strip, post_style=ink(cursor)), width)
-        return strip.apply_style(self.rich_style)
+        strip = finished(pieces, width, ink("base"))
+        return Strip(Segment.apply_style(strip, post_style=ink(cursor)), width) if cursor else strip

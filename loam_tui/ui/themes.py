@@ -44,6 +44,7 @@ def _terminal_styles() -> dict[str, str]:
     """With only the terminal's own colours, or none, weight and reversal carry the meaning."""
     tones = dict(zip(_TONES, ("blue", "cyan", "magenta", "green", "yellow", "red"), strict=True))
     return tones | {
+        "base": "default on default",
         "muted": "dim",
         "faint": "dim",
         "block": "none",
@@ -63,6 +64,7 @@ def _blended_styles(theme: Theme, variables: Mapping[str, str]) -> dict[str, str
         return paper.blend(color, share, 1).hex6
 
     return {tone: color.hex6 for tone, color in tones.items()} | {
+        "base": f"{wash(ink, 1)} on {paper.hex6}",
         "muted": wash(ink, 0.68),
         "faint": wash(ink, 0.35),
         "block": f"on {wash(ink, 0.06)}",

@@ -1,6 +1,7 @@
 """What the Wiki pane's detail says of a page: why it has its status, its diffs, links and history."""
 
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 
 from rich.text import Text
 
@@ -42,7 +43,7 @@ def commit_line(snapshot: Snapshot, commit: Commit) -> Line:
 def hunk_blocks(hunks: Iterable[list[DiffLine]], *, numbered: bool = False) -> Iterator[Block]:
     for number, hunk in enumerate(hunks):
         yield from [Text("  ⋯", "muted")] * bool(number)
-        for line in hunk:
+        for line in dropwhile(lambda line: line.mark == " " and not line.text.strip(), hunk):
             fill = {"+": "added", "-": "removed"}.get(line.mark, "")
             place = f"{line.old if line.mark == '-' else line.new:>4} " * numbered
             margin = Text.assemble((place, "muted"), f"{line.mark} ")
