@@ -83,11 +83,16 @@ def workspace_root() -> str:
     return find_workspace(start_dir())
 
 
+def at_terminal() -> bool:
+    """Whether a person is there to be asked. Agents run commands without a terminal."""
+    return sys.stdin.isatty()
+
+
 def open_engine() -> "Engine":
     """The engine for this workspace, after warning of any setting that is not used."""
     from loam_tui.engine.core import Engine
 
-    engine = Engine(workspace_root())
+    engine = Engine(workspace_root(), by_agent=not at_terminal())
     click.get_current_context().call_on_close(engine.close)
     for source, problem in engine.settings.problems:
         warn(f"{source}: {problem}")
@@ -137,7 +142,7 @@ def ask_first(question: str, yes: bool) -> None:
     """Return only if the user agrees, here or with `--yes`."""
     if yes:
         return
-    if not sys.stdin.isatty():
+    if not at_terminal():
         raise LoamError(f"{question} There is no terminal to ask at: add --yes.")
     if not click.confirm(printable(question), err=True):
         raise LoamError("Nothing was changed.")

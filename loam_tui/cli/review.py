@@ -1,12 +1,11 @@
 """`flag`, `unflag`, `confirm`, `correct`, `demote` and `undo`."""
 
-import sys
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
 from loam_tui.base.errors import LoamError
-from loam_tui.cli.common import ask_first, command, open_engine, report, start_dir, yes_option
+from loam_tui.cli.common import ask_first, at_terminal, command, open_engine, report, start_dir, yes_option
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
@@ -75,7 +74,7 @@ def correct(page: str, source: BinaryIO | None, reason: str) -> None:
             raise LoamError(f"The new text is larger than {MAX_FILE_BYTES:,} bytes; split it.")
         report(review.correct(engine, snapshot, path, decode("The new text", data), reason))
         return
-    if not sys.stdin.isatty():
+    if not at_terminal():
         raise LoamError("There is no terminal for an editor: give the new text with --from FILE.")
     if not (draft := Draft(engine, snapshot, path)).edit():
         raise LoamError("Nothing was changed. If the page is right, confirm it.")

@@ -39,8 +39,9 @@ def _collector_paused() -> Iterator[None]:
 class Engine:
     """Any thread may call it; scans take turns. Starting it rolls back an interrupted action."""
 
-    def __init__(self, root: str, *, use_cache: bool = True) -> None:
+    def __init__(self, root: str, *, use_cache: bool = True, by_agent: bool = False) -> None:
         self.root = os.path.realpath(root)
+        self.by_agent = by_agent  # what an agent confirms or corrects is still news to the person
         self.settings = load_settings(self.root)
         self.cache = Cache(self.root, on_disk=use_cache)
         self.writer = Writer(self.root)

@@ -96,14 +96,16 @@ def _dated(page: Document, text: str, now: datetime) -> str:
     )
 
 
-def _vouch(change: Change, snapshot: Snapshot, judge: Judge, page: Document, text: str) -> None:
+def _vouch(
+    engine: Engine, change: Change, snapshot: Snapshot, judge: Judge, page: Document, text: str
+) -> None:
     """Write a page as true of the working tree now: no flag, today's date, and a record of what was seen."""
     text = _dated(page, remove_flags(text), local_now())
     if page.source_path:
         text = restamp(text, snapshot.repository)
     change.write(page.path, text)
     cited = judge.cited_files(parse_document(page.path, text, page.kind, page.real))
-    save_review(change, snapshot.repository, page.path, says(text), cited)
+    save_review(change, snapshot.repository, page.path, says(text), cited, engine.by_agent)
 
 
 def _judge(snapshot: Snapshot) -> Judge:
@@ -114,9 +116,10 @@ def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: st
     pages, reason, judge = _pages(snapshot, paths), _checked_reason(reason), _judge(snapshot)
     with engine.writer.change(f"confirm {_naming(snapshot, pages)}") as change:
         for page in pages:
-            _vouch(change, snapshot, judge, page, _as_seen(change, page))
+            _vouch(engine, change, snapshot, judge, page, _as_seen(change, page))
             _log(change, snapshot, "confirm", page, reason)
-        mark_seen(change, snapshot, [page.path for page in pages])
+        if not engine.by_agent:
+            mark_seen(change, snapshot, [page.path for page in pages])
     return outcome_of(change, f"Confirmed {_naming(snapshot, pages)}.")
 
 
@@ -134,9 +137,10 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
         else:
             successor = link_to(snapshot.memory, path)
             kept = archive_copy(change, layout, path, local_now().date(), reason, successor)
-        _vouch(change, snapshot, judge, page, text)
+        _vouch(engine, change, snapshot, judge, page, text)
         _log(change, snapshot, "correct" if page.flags else "self-correct", page, reason)
-        mark_seen(change, snapshot, [path])
+        if not engine.by_agent:
+            mark_seen(change, snapshot, [path])
     return outcome_of(change, f"Corrected {layout.wiki_name(path)}. The old text is in {kept}.")
 
 

@@ -22,15 +22,18 @@ class Review:
     says: str  # the record holds while the page says the same
     head: str | None
     files: dict[str, str]  # each cited file's blob
+    by_agent: bool = False
 
 
 def _name(page: str) -> str:
     return hashlib.sha256(os.fsencode(page)).hexdigest()[:32] + ".json"
 
 
-def save_review(change: Change, repository: Repository, page: str, says: str, files: set[str]) -> None:
+def save_review(
+    change: Change, repository: Repository, page: str, says: str, files: set[str], by_agent: bool
+) -> None:
     review = Review(
-        VERSION, page, says, repository.tree.head, {p: repository.blob_id(p) for p in sorted(files)}
+        VERSION, page, says, repository.tree.head, {p: repository.blob_id(p) for p in sorted(files)}, by_agent
     )
     change.write(f"{REVIEWS}/pages/{_name(page)}", msgspec.json.encode(review))
     for path in files & repository.tree.dirty.keys():

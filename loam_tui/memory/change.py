@@ -5,7 +5,7 @@ import os
 import posixpath
 
 from loam_tui.base.errors import ConflictError, LoamError
-from loam_tui.base.places import STATE, is_inside, state_dir
+from loam_tui.base.places import STATE, is_plain_inside, state_dir
 from loam_tui.memory.workspace import MAX_FILE_BYTES, UnreadableError, decode
 
 TRASH = f"{STATE}/trash"
@@ -18,9 +18,11 @@ def locate(root: str, path: str) -> str:
         top, inner = state_dir(root), path.removeprefix(f"{STATE}/")
     else:
         top, inner = root, path
-    if "\0" in path or os.pardir in inner.split("/") or not is_inside(top, inner):
-        raise LoamError(f"{path} leads outside the workspace, so it is not written.")
-    return os.path.realpath(os.path.join(top, inner))
+    if "\0" not in path and os.pardir not in inner.split("/"):
+        place, prefix = os.path.realpath(os.path.join(top, inner)), os.path.join(top, "")
+        if place.startswith(prefix) and is_plain_inside(place.removeprefix(prefix)):
+            return place
+    raise LoamError(f"{path} leads outside the workspace, so it is not written.")
 
 
 def current_bytes(root: str, path: str) -> bytes | None:

@@ -107,7 +107,18 @@ def test_a_wiki_that_git_does_not_know(tmp_path, has_git):
     assert project.read("wiki/tides.md") == TIDES
 
 
-def test_the_persons_own_actions_are_no_news(wiki):
+@pytest.fixture
+def person(monkeypatch):
+    monkeypatch.setattr("loam_tui.cli.common.at_terminal", lambda: True)
+
+
+def test_an_agents_correction_is_news(wiki):
+    wiki.json("correct", "tides", "--from", "-", stdin=TIDES + MORE)
+    wiki.json("confirm", "fares")
+    assert listed(wiki) == {"tides": "modified"}
+
+
+def test_the_persons_own_actions_are_no_news(wiki, person):
     wiki.commit({"wiki/ramps.md": "# Ramps\n\nSee [[tide]].\n\n- 2026-01-01: widened\n"})
     do(wiki, "recent", "accept", "--all")
     wiki.write({"new.txt": TIDES + MORE})
@@ -124,7 +135,7 @@ def test_the_persons_own_actions_are_no_news(wiki):
     assert listed(wiki) == {}
 
 
-def test_an_edit_after_a_correction_is_compared_with_the_correction(wiki):
+def test_an_edit_after_a_correction_is_compared_with_the_correction(wiki, person):
     wiki.write({"new.txt": TIDES + MORE})
     do(wiki, "correct", "tides", "--from", str(wiki.root / "new.txt"))
     wiki.write({"wiki/tides.md": (corrected := wiki.read("wiki/tides.md")) + f"\n{OUTPUT}"})
