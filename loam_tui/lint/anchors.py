@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from loam_tui.freshness.baseline import Baseline, says
-from loam_tui.freshness.diffs import diff_lines
+from loam_tui.freshness.diffs import DiffLine, diff_lines
 from loam_tui.freshness.git import GitError
 from loam_tui.freshness.judge import Judge
 from loam_tui.freshness.reviews import Reviews
@@ -23,6 +23,7 @@ from loam_tui.memory.citations import Citation, citations
 from loam_tui.memory.document import Document
 
 _HAS_ANCHOR = re.compile(r"[:#]L?\d")
+_NOTHING = re.compile(r"[\s)\]};,]*(?:end\s*)?")
 _LINES = re.compile(r"[:#]L?\d{1,7}(?:(?:[-–]|, ?)L?\d{1,7})*")
 
 
@@ -53,18 +54,16 @@ class _Anchors:
         is_there = any(c[1:4] == ours[1:4] and says(lines[c.line - 1]) == sentence for c in then)
         return ours.anchor if is_there else None
 
-    def _kept_lines(self, blob: str, path: str) -> dict[int, int]:
+    def _kept_lines(self, blob: str, path: str) -> dict[int, DiffLine]:
         old, new = blob and self._judge.old_text(blob), self._judge.new_text(path)
-        return (
-            {line.old: line.new for line in diff_lines(old, new) if line.mark == " "} if old and new else {}
-        )
+        return {line.old: line for line in diff_lines(old, new) if line.mark == " "} if old and new else {}
 
     def _moved(self, anchor: str, blob: str, path: str) -> str | None:
-        """None if a line that it names has itself changed."""
-        kept = self._kept(blob, path)
-        if all(int(number) in kept for number in re.findall(r"\d+", anchor)):
-            return re.sub(r"\d+", lambda number: str(kept[int(number[0])]), anchor)
-        return None
+        """None if a line that it names has changed, or if it starts on nothing and so was already wrong."""
+        kept, numbers = self._kept(blob, path), [int(number) for number in re.findall(r"\d+", anchor)]
+        if not all(number in kept for number in numbers) or _NOTHING.fullmatch(kept[numbers[0]].text):
+            return None
+        return re.sub(r"\d+", lambda number: str(kept[int(number[0])].new), anchor)
 
     def _written(self, number: int, newest: int) -> int:
         """The version that gave our anchor the value which it has in version `newest`."""

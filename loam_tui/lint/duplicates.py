@@ -1,6 +1,5 @@
 """Near-duplicate pages. Small sketches find the few pairs that are worth comparing word by word."""
 
-import heapq
 import operator
 import re
 import zlib
@@ -34,8 +33,11 @@ def sketch(text: str) -> bytes:
     """The smallest hashes of the text's runs of five words; none for a text too short to judge."""
     if len(words := _words(text)) < MIN_WORDS:
         return b""
-    runs = set(map(hash, zip(*(words[n:] for n in range(5)), strict=False)))
-    return array("q", heapq.nsmallest(_SKETCH, runs)).tobytes()
+    runs = map(hash, zip(*(words[n:] for n in range(5)), strict=False))
+    low = (
+        2**64 * 4 * _SKETCH // len(words) - 2**63
+    )  # saves sorting the many that cannot be among the smallest
+    return array("q", sorted({run for run in runs if run < low})[:_SKETCH]).tobytes()
 
 
 def _candidates(sketches: dict[str, bytes]) -> list[tuple[str, str]]:

@@ -103,10 +103,11 @@ class Entries:
         for source, link, _ in self._graph.doubts:
             broken = self._broken.get((index.path, link.line, link.column)) if source is index else None
             spelling = _spelling(link)
-            if broken is None or link.embed or self._named(spelling) or self._is_hub(link):
+            if broken is None or link.embed or self._named(spelling):
                 continue
             if link.form == "wiki" or spelling.lower().endswith(".md"):
-                is_ours = not spelling.startswith(("../", "/"))  # the file may be another checkout's
+                # A file outside the wiki may be in another checkout, and a missing hub is written.
+                is_ours = not spelling.startswith(("../", "/")) and not self._is_hub(link)
                 is_relinked = broken.candidates and broken.candidates[0] not in self._code
                 edits = broken.edits if is_relinked else _removal(self._context, index, link) * is_ours
                 new = found(

@@ -8,7 +8,7 @@ from loam_tui.lint.rules import found
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start
 
-MAX_PAGE = 4000  # characters; a longer page is not a jotting
+MAX_PAGE = 2500  # characters; a longer page is not a jotting
 _PASSING = (
     "today", "tonight", "yesterday", "tomorrow", "right now", "at the moment", "this morning",
     "this afternoon", "left off", "next step", "currently ", "current branch", "on branch", "uncommitted",
