@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count, one_line, printable
-from loam_tui.cli.common import ask_first, command, emit, wants_json, workspace_root, yes_option
+from loam_tui.cli.common import ask_first, command, emit, wants_json, warn, workspace_root, yes_option
 from loam_tui.hosts.adapters import ADAPTERS
+
+if TYPE_CHECKING:
+    from loam_tui.hosts.edits import Target
+    from loam_tui.hosts.install import Plan
 
 _NAMES = tuple(ADAPTERS)
 _MARKS = {"ok": "✓ ok     ", "note": "• note   ", "problem": "✗ problem"}
@@ -26,13 +30,30 @@ def _scope_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @command("loam-tui install claude", "loam-tui install --dry-run", "loam-tui install codex --user --yes")
 @_scope_options
-def install(hosts: tuple[str, ...], user: bool, dry_run: bool, yes: bool) -> None:
-    """Connect a coding agent to scars and memory.
+@click.option(
+    "--short-names/--no-short-names",
+    default=None,
+    help="Add or remove /checkpoint and /resume, which collide with the hosts' own commands.",
+)
+@click.option("--no-skills", is_flag=True, help="Install only the hook.")
+def install(
+    hosts: tuple[str, ...], user: bool, dry_run: bool, yes: bool, short_names: bool | None, no_skills: bool
+) -> None:
+    """Give a coding agent the hook, the skills and two shortcuts.
 
     HOST is claude, codex, gemini or cursor; with none, every one that is found here.
-    Its other settings are kept.
+    Its other settings are kept, and so is any skill or shortcut that you wrote or edited.
     """
-    _change(hosts, user, dry_run, yes, installing=True)
+    from loam_tui.hosts.install import next_steps, plan_install
+    from loam_tui.hosts.shortcuts import short_names_warning
+
+    if no_skills and short_names is not None:
+        raise LoamError("--no-skills leaves the shortcuts alone too. Drop it to change the short names.")
+    targets = _targets(hosts, user)
+    plan = plan_install(targets, not no_skills, short_names)
+    warnings = [short_names_warning(target.host.name) for target in targets if short_names]
+    steps = next_steps(targets, not no_skills)
+    _carry_out(plan, targets, dry_run, yes, "Already installed; nothing to change.", warnings, steps)
 
 
 @command("loam-tui uninstall claude", "loam-tui uninstall --user --yes")
@@ -42,12 +63,15 @@ def uninstall(hosts: tuple[str, ...], user: bool, dry_run: bool, yes: bool) -> N
 
     HOST is claude, codex, gemini or cursor; with none, all of them. Scars and memory stay.
     """
-    _change(hosts or _NAMES, user, dry_run, yes, installing=False)
+    from loam_tui.hosts.install import plan_uninstall
+
+    targets = _targets(hosts or _NAMES, user)
+    _carry_out(plan_uninstall(targets), targets, dry_run, yes, "Not installed; nothing to change.", [], [])
 
 
-def _change(names: tuple[str, ...], user: bool, dry_run: bool, yes: bool, installing: bool) -> None:
+def _targets(names: tuple[str, ...], user: bool) -> "list[Target]":
     from loam_tui.hosts.catalog import HOSTS
-    from loam_tui.hosts.install import Target, apply, next_steps, plan
+    from loam_tui.hosts.edits import Target
 
     root = workspace_root()
     hosts = [HOSTS[name] for name in dict.fromkeys(names)] or [
@@ -55,29 +79,50 @@ def _change(names: tuple[str, ...], user: bool, dry_run: bool, yes: bool, instal
     ]
     if not hosts:
         raise LoamError(f"Found no coding agent here. Name one: loam-tui install {'|'.join(_NAMES)}")
-    targets = [Target(host, root, user) for host in hosts]
-    edits = plan(targets, installing)
-    diff = "\n".join(edit.diff() for edit in edits)
-    if edits and not dry_run:
-        if not yes and not wants_json():
-            click.echo(printable(diff), err=True)
-        ask_first(
-            f"Change {count(len(edits), 'file')} ({one_line(', '.join(e.name for e in edits), 200)})?", yes
-        )
-        apply(edits)
-    steps = next_steps(targets) if installing else []
-    if not edits:
-        lines = [
-            "Already installed; nothing to change." if installing else "Not installed; nothing to change."
-        ]
+    return [Target(host, root, user) for host in hosts]
+
+
+def _carry_out(
+    plan: "Plan",
+    targets: "list[Target]",
+    dry_run: bool,
+    yes: bool,
+    if_nothing: str,
+    warnings: list[str],
+    steps: list[str],
+) -> None:
+    from loam_tui.hosts.edits import apply
+
+    for warning in warnings:
+        warn(warning)
+    preview = [edit.diff() for edit in plan.settings_edits]
+    preview += [f"{verb.capitalize()} {what}" for verb, what in plan.counted()]
+    if not plan.edits:
+        lines = [if_nothing]
     elif dry_run:
-        lines = [diff, "Dry run: nothing was written."]
+        lines = preview
     else:
-        lines = [f"{edit.verb.capitalize()}d {edit.name}" for edit in edits]
-    changes = [{"path": edit.name, "change": edit.verb, "diff": edit.diff()} for edit in edits]
+        if not yes and not wants_json():
+            click.echo(printable("\n".join(preview)), err=True)
+        ask_first(f"Change {count(len(plan.edits), 'file')}?", yes)
+        apply(plan.edits, targets[0].root)
+        done = [*((edit.verb, edit.name) for edit in plan.settings_edits), *plan.counted()]
+        lines = [f"{verb.capitalize()}d {what}" for verb, what in done]
+    lines += [one_line(f"Kept {kept.name}: {kept.why}.") for kept in plan.kept]
+    lines += ["Dry run: nothing was written."] if dry_run else [f"Next: {step}" for step in steps]
     emit(
-        {"hosts": [host.name for host in hosts], "dry_run": dry_run, "changes": changes, "next": steps},
-        "\n".join([*lines, *(f"Next: {step}" for step in steps if not dry_run)]),
+        {
+            "hosts": [target.host.name for target in targets],
+            "dry_run": dry_run,
+            "changes": [
+                {"path": edit.name, "change": edit.verb, "diff": None if edit.group else edit.diff()}
+                for edit in plan.edits
+            ],
+            "kept": [{"path": kept.name, "why": kept.why} for kept in plan.kept],
+            "warnings": warnings,
+            "next": steps,
+        },
+        "\n".join(lines),
     )
 
 

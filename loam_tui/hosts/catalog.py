@@ -20,14 +20,18 @@ class Host:
     file: str
     to_do: str  # what the user must still do after an install
     home_variable: str = ""  # moves the folder in the home folder
+    own_skills: bool = False  # whether it reads skills from its own folder, not from .agents
     timeout: int = TIMEOUT
     flat: bool = False  # whether an entry is the hook itself, not a group of hooks
 
     def user_folder(self) -> str:
         return os.environ.get(self.home_variable) or os.path.expanduser(f"~/{self.folder}")
 
+    def own_folder(self, root: str, user: bool) -> str:
+        return self.user_folder() if user else os.path.join(root, self.folder)
+
     def settings_file(self, root: str, user: bool) -> str:
-        return os.path.join(self.user_folder() if user else os.path.join(root, self.folder), self.file)
+        return os.path.join(self.own_folder(root, user), self.file)
 
     def is_present(self, root: str) -> bool:
         folders = (self.user_folder(), os.path.join(root, self.folder))
@@ -56,6 +60,7 @@ HOSTS = {
             "settings.json",
             "Restart Claude Code at the top of the project, and trust the folder if it asks.",
             home_variable="CLAUDE_CONFIG_DIR",
+            own_skills=True,
         ),
         Host(
             "codex",

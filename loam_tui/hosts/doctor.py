@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -14,11 +15,11 @@ from typing import Any
 from loam_tui.base.errors import LoamError
 from loam_tui.base.settings import load_settings
 from loam_tui.base.text import age, count
-from loam_tui.hosts import wiring
+from loam_tui.hosts import kit, wiring
 from loam_tui.hosts.adapters import ADAPTERS
 from loam_tui.hosts.catalog import HOSTS, TIMEOUT, Host
+from loam_tui.hosts.edits import Edit, Target
 from loam_tui.hosts.events import BEFORE
-from loam_tui.hosts.install import Target
 from loam_tui.scars.book import ScarBook
 from loam_tui.scars.files import read_text
 
@@ -90,6 +91,22 @@ def _host(host: Host, book: ScarBook) -> Iterator[Check]:
         else:
             yield Check(host.name, OK, f"the hook in {shown} fires: it denied a test command")
             yield _heard(host, book, path)
+        yield from _skills(target, again)
+
+
+def _skills(target: Target, again: str) -> Iterator[Check]:
+    """Notes, not problems: the hook works without skills, and people may change them on purpose."""
+    name, folder = target.host.name, target.shown(kit.skills_folder(target))
+    steps = [*kit.skill_steps(target, wanted=True), *kit.shortcut_steps(target, wanted=True, short=None)]
+    due = Counter((step.group, step.before is None) for step in steps if isinstance(step, Edit))
+    if due:
+        parts = (
+            f"{count(n, group)} {'missing' if gone else 'out of date'}" for (group, gone), n in due.items()
+        )
+        yield Check(name, NOTE, f"{', '.join(parts)}; {again}")
+    yield from (Check(name, NOTE, f"{s.name}: {s.why}") for s in steps if isinstance(s, kit.Kept))
+    if not steps:
+        yield Check(name, OK, f"the skills in {folder} are up to date")
 
 
 def _is_switched_off(settings: dict[str, Any]) -> bool:

@@ -1,0 +1,17 @@
+"""The skills that ship with the program."""
+
+from pathlib import Path
+
+from loam_tui.base.errors import LoamError
+
+_PACKAGE = Path(__file__).parents[1]
+SKILL_FILE = "SKILL.md"
+SKILL_FILES = f"loam-*/{SKILL_FILE}"
+
+
+def bundled_skills() -> dict[str, str]:
+    """Each skill's text by its name. A wheel has them in the package, and a clone beside it."""
+    for folder in (_PACKAGE / "skills", _PACKAGE.parent / "skills"):
+        if files := sorted(folder.glob(SKILL_FILES)):
+            return {file.parent.name: file.read_text(encoding="utf-8") for file in files}
+    raise LoamError("This copy of loam-tui has no skills. Install it again, or add --no-skills.")
