@@ -51,7 +51,7 @@ def plan_rows(plans: "tuple[Plan, ...]") -> list[str]:
         task = plan.next_task if plan.status else None
         done = f"{plan.done}/{plan.total}" if plan.status else f"-/{plan.total}"
         rows.append(
-            (plan.status or "untracked", done, plan.slug, f"next: {task.id} {task.title}" if task else "")
+            (plan.status or "no status", done, plan.slug, f"next: {task.id} {task.title}" if task else "")
         )
     return columns(rows)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
@@ -108,6 +110,15 @@ def _add(file: PlanFile, new: NewTask) -> str:
     return name
 
 
+def _marked(impact: Impact, reason: str, day: date, text: str) -> str:
+    task = impact.task
+    text = edits.set_marker(text, task.id, impact.marker)
+    if impact.marker != ">":
+        return edits.add_note(text, task.id, f"Amended {day}: {reason}.")
+    why = "; ".join(filter(None, (task.reason.rstrip(".") if task.marker == ">" else "", reason)))
+    return edits.set_task_field(text, task.id, "Re-run reason", f"{why}.", top=True)
+
+
 def prepare(
     engine: Engine, snapshot: Snapshot, path: str, amendment: Amendment, confirmed: Collection[str]
 ) -> tuple[Change, str]:
@@ -123,18 +134,10 @@ def prepare(
     added = [_add(file, new) for new in amendment.add]
     for edit in amendment.edits:
         _edit(file, *edit)
-    reruns = []
-    for impact in impacts:
-        name = impact.task.id
-        if impact.is_replaced or (impact.via and name not in confirmed):
-            continue
-        file.text = edits.set_marker(file.text, name, impact.marker)
-        if impact.marker == ">":
-            why = "; ".join(filter(None, (impact.task.reason.rstrip("."), reason)))
-            file.text = edits.set_task_field(file.text, name, "Re-run reason", f"{why}.", top=True)
-            reruns.append(name)
-        else:
-            file.text = edits.add_note(file.text, name, f"Amended {snapshot.now.date()}: {reason}.")
+    hit = {i.task.id: i for i in impacts if not i.is_replaced and (not i.via or i.task.id in confirmed)}
+    marks = {name: partial(_marked, impact, reason, snapshot.now.date()) for name, impact in hit.items()}
+    file.text = edits.edit_tasks(file.text, marks)
+    reruns = [name for name, impact in hit.items() if impact.marker == ">"]
     for numbers, marker, note in ((amendment.recheck, ">", ""), (amendment.drop, "-", reason)):
         for number in numbers:
             file.text = edits.set_criterion(file.text, number, marker, note)

@@ -3,6 +3,7 @@
 import posixpath
 import shlex
 from collections.abc import Sequence
+from functools import partial
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count, one_line, printable
@@ -134,14 +135,15 @@ def set_tasks(
             task = file.plan.by_id[name]
             if marker in "~h" and not force and (problem := why_not_start(snapshot, file.plan, task)):
                 raise LoamError(f"{name} is not started: {problem}. If the user agrees, add --force.")
-            file.text = _marked(file.text, name, marker, one_line(note))
+        marks = {name: partial(_marked, name, marker, one_line(note)) for name in ids}
+        file.text = edits.edit_tasks(file.text, marks)
         plan = file.save(snapshot.now)
     verb = "must run again" if marker == ">" else f"{'are' if ids[1:] else 'is'} {STATES[marker]}"
     then = "" if marker == "~" else f" {progress(plan)}"
-    return plan, outcome_of(change, f"{', '.join(ids)} {verb}.{then}")
+    return plan, outcome_of(change, f"{one_line(', '.join(ids), 200)} {verb}.{then}")
 
 
-def _marked(text: str, name: str, marker: str, note: str) -> str:
+def _marked(name: str, marker: str, note: str, text: str) -> str:
     text = edits.set_marker(text, name, marker)
     labels = {">": "Re-run reason", "!": "Blocker", "x": "Verified"}
     for other in (">", "!"):

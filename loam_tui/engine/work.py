@@ -111,7 +111,9 @@ def load_work(memory: Memory, cache: Cache) -> Work:
         return [found.get(document.path) or reader(document, "") for document in memory.of_kind(kind)]
 
     return Work(
-        tuple(sorted(read("plan", Plan, read_plan), key=lambda p: _rank(_PLAN_ORDER, p.status))),
+        tuple(
+            sorted(read("plan", Plan, read_plan), key=lambda p: (_rank(_PLAN_ORDER, p.status), not p.tasks))
+        ),
         tuple(sorted(read("spec", Spec, read_spec), key=lambda s: _rank(SPEC_STATUSES, s.status))),
         tuple(sorted(read("goal", Goal, read_goal), key=lambda g: _rank(GOAL_STATUSES, g.status))),
         tuple(sorted(read("checkpoint", Checkpoint, read_checkpoint), key=lambda c: c.order, reverse=True)),

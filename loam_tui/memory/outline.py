@@ -4,7 +4,7 @@ Lines are counted from 0 here, and a `range` of them stands for a part of the fi
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from loam_tui.memory.front import body_start, newline_of
@@ -185,6 +185,13 @@ class Outline:
         if lines and before and not before.endswith("\n"):
             before += newline
         return self._bom + before + "".join(map(str.__add__, lines, ends)) + after
+
+    def rewritten(self, edits: Mapping[range, Callable[[str], str]]) -> str:
+        """The file's text with several parts edited in one pass. Each edit sees only its own lines."""
+        raw = list(self._raw)
+        for part in sorted(edits, key=lambda part: -part.start):
+            raw[part.start : part.stop] = [edits[part]("".join(raw[part.start : part.stop]))]
+        return self._bom + "".join(raw)
 
     def with_line(self, number: int, line: str) -> str:
         return self.replaced(range(number, number + 1), [line])

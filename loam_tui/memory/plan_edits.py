@@ -1,9 +1,10 @@
 """Edits to a plan's text. Each changes the lines that it must, and no other byte."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
@@ -34,11 +35,22 @@ class NewTask:
     replaces: str = ""
 
 
-def _section(outline: Outline, task: str) -> Section:
-    found = [section for name, section in task_sections(outline) if name == task]
+def _one(sections: list[tuple[str, Section]], task: str) -> Section:
+    found = [section for name, section in sections if name == task]
     if len(found) != 1:
         raise LoamError(f"The plan has {'more than one' if found else 'no'} {task}. Mend that by hand first.")
     return found[0]
+
+
+def _section(outline: Outline, task: str) -> Section:
+    return _one(task_sections(outline), task)
+
+
+def edit_tasks(text: str, edits: Mapping[str, Callable[[str], str]]) -> str:
+    """Edit many tasks, by id, without reading the whole plan again for each."""
+    sections = task_sections(outline := Outline(text))
+    parts = ((_one(sections, task), edit) for task, edit in edits.items())
+    return outline.rewritten({range(section.line, section.body.stop): edit for section, edit in parts})
 
 
 def _field_lines(label: str, value: str | Sequence[str], start: str = "- ") -> list[str]:
@@ -220,6 +232,11 @@ def set_handoff(text: str, fields: Sequence[tuple[str, str]]) -> str:
     return outline.replaced(outline.trimmed(_own_part(outline, section)), lines)
 
 
+def _with_tasks(names: Sequence[str], row: str) -> str:
+    line = row.rstrip("\r\n")
+    return with_cell(line, 2, ", ".join(names)) + row[len(line) :] if names else ""
+
+
 def keep_touched_files(text: str, plan: Plan) -> str:
     """Give a row to each file that a finished task edits or creates. A task set back to `[ ]` leaves it."""
     wanted: dict[str, tuple[str, list[str]]] = {}
@@ -230,13 +247,13 @@ def keep_touched_files(text: str, plan: Plan) -> str:
                 reset.add((path, task.id))
             elif task.marker == "x" and role in ("edit", "read+edit", "create"):
                 wanted.setdefault(path, ("create" if role == "create" else "edit", []))[1].append(task.id)
-    for row in reversed(plan.touched):
+    changed: dict[range, Callable[[str], str]] = {}
+    for row in plan.touched:
         kept = [name for name in row.tasks if (row.path, name) not in reset]
         names = tuple(dict.fromkeys([*kept, *wanted.pop(row.path, ("", []))[1]]))
         if names != row.tasks:
-            outline, at = Outline(text), row.line - 1
-            lines = [with_cell(outline.lines[at], 2, ", ".join(names))] if names else []
-            text = outline.replaced(range(at, at + 1), lines)
+            changed[range(row.line - 1, row.line)] = partial(_with_tasks, names)
+    text = Outline(text).rewritten(changed) if changed else text
     if not wanted:
         return text
     rows = [table_row((path, role, ", ".join(dict.fromkeys(ids)))) for path, (role, ids) in wanted.items()]

@@ -67,6 +67,7 @@ def test_a_marker_is_one_character(text, marker):
     after = edits.set_marker(text, "T2", marker)
     assert len(after) == len(text) and sum(a != b for a, b in zip(text, after, strict=True)) <= 1
     assert plan_of(after).tasks[1].marker == marker
+    assert edits.edit_tasks(text, {"T2": lambda part: edits.set_marker(part, "T2", marker)}) == after
 
 
 @settings(max_examples=60)

@@ -87,12 +87,12 @@ class PlansPane(Pane[Entry]):
         if view == "Goals":
             return "No goals. `loam-tui goal new` drafts one."
         if view == "Tasks" and snapshot.work.plans:
-            return f"No tasks. Here, {self.key_for('plans.add_task')} adds one."
+            return f"No tasks. Press {self.key_for('plans.add_task')} in this pane to add one."
         if view == "Specs":
-            return f"No specs. Here, {self.key_for('plans.new_spec')} drafts one."
+            return f"No specs. Press {self.key_for('plans.new_spec')} in this pane to draft one."
         if snapshot.work.specs:
             return f"No plans. In the Specs view, {self.key_for('plans.new')} plans an approved spec."
-        return f"No plans. Here, {self.key_for('plans.new_spec')} drafts a spec to plan from."
+        return f"No plans. Press {self.key_for('plans.new_spec')} in this pane to draft a spec to plan from."
 
     def tabs(self, item: Entry) -> Sequence[str]:
         """A file that has nothing to sum up is only shown."""

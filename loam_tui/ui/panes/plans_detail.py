@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from loam_tui.base.text import count
 from loam_tui.engine.planning import progress
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.work import Work, named
@@ -69,7 +70,7 @@ def row_of(work: Work, entry: Entry) -> Row:
     symbol, tone = _look(entry.status)
     if isinstance(entry, Plan):
         if not entry.status:
-            return Row("·" * 5, entry.title, f"{entry.total} tasks" * bool(entry.tasks))
+            return Row("·", entry.title, count(entry.total, "task") * bool(entry.tasks))
         step = entry.next()
         note = step.task.id if step.task else step.action if entry.is_active else entry.status
         return Row(_bar(entry, 5), entry.title, note.replace("empty", "no tasks"), tone)
@@ -99,7 +100,7 @@ def _linked(found: Plan | Spec | Goal | None, written: str = "") -> Text | None:
 
 def _plan(work: Work, plan: Plan) -> Iterator[Block]:
     step, goal, tone = plan.next(), work.goal_of(plan), _look(plan.status)[1]
-    yield headline(plan.status or "untracked", tone, plan.title)
+    yield headline(plan.status or "no status", tone, plan.title)
     yield from [muted(plan.description)] * bool(plan.description)
     yield ""
     done = Text.assemble((_bar(plan, 10), tone), f"  {plan.done} of {plan.total} tasks")
