@@ -18,6 +18,7 @@ from loam_tui.memory.dates import local_now
 from loam_tui.memory.outline import is_nothing
 
 RECENT_SECONDS = 180 * 60
+_BOOKKEEPING = ("checkpoint", "index", "log", "schema", "archived")  # like code pages, never the work itself
 _MAX_WALKED = 20_000  # files looked at where there is no git to list them
 
 
@@ -60,7 +61,7 @@ def recent_files(snapshot: Snapshot) -> list[str]:
     times = {}
     for path in paths:
         document = snapshot.memory.documents.get(path)
-        if "/." in f"/{path}" or (document and document.kind in ("checkpoint", "index", "log")):
+        if "/." in f"/{path}" or (document and (document.kind in _BOOKKEEPING or document.source_path)):
             continue
         if os.path.isfile(place := snapshot.layout.absolute(path)):
             times[path] = os.path.getmtime(place)

@@ -54,6 +54,7 @@ def test_a_clash_is_numbered_last_and_chained_to_its_own_line(project, monkeypat
 def test_pointers_are_suggested_from_the_files_touched_last(project):
     project.commit({"old.py": "", "a.py": "", "gone.py": ""}, at="2026-01-01 10:00")
     project.write({"a.py": "1", "b.py": "", "gone.py": None, ".env": ""})
+    project.write({**WIKI, "wiki/code/a.md": "---\nsource_path: a.py\n---\n"})
     os.utime(project.root / "a.py", (1e9, 1e9))
     assert [p.text for p in saved(project, *FLAGS).workstreams[0].pointers] == ["b.py", "a.py"]
 

@@ -140,7 +140,7 @@ class CheckpointsPane(Pane[Checkpoint]):
         return "\n".join([item.title, item.branch, item.intent, *streams])
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
-        return f"No checkpoints. Press {self.key_for('checkpoints.new')} in this pane to save where your work stands."
+        return f"No checkpoints. Press {self.key_for('checkpoints.new')} in this pane to save one."
 
     def detail(self, snapshot: Snapshot, item: Checkpoint, tab: str) -> Iterable[Block]:
         return file_blocks(snapshot, item.path) if tab == "Note" else _since(snapshot, resume(snapshot, item))
