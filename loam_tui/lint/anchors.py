@@ -8,9 +8,9 @@ import contextlib
 import re
 from collections.abc import Iterator
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from loam_tui.freshness.baseline import Baseline, says
-from loam_tui.freshness.diffs import DiffLine, diff_lines
 from loam_tui.freshness.git import GitError
 from loam_tui.freshness.judge import Judge
 from loam_tui.freshness.reviews import Reviews
@@ -21,6 +21,9 @@ from loam_tui.lint.freshness import spots
 from loam_tui.lint.rules import found
 from loam_tui.memory.citations import Citation, citations
 from loam_tui.memory.document import Document
+
+if TYPE_CHECKING:
+    from loam_tui.freshness.diffs import DiffLine
 
 _HAS_ANCHOR = re.compile(r"[:#]L?\d")
 _NOTHING = re.compile(r"[\s)\]};,]*(?:end\s*)?")
@@ -54,7 +57,9 @@ class _Anchors:
         is_there = any(c[1:4] == ours[1:4] and says(lines[c.line - 1]) == sentence for c in then)
         return ours.anchor if is_there else None
 
-    def _kept_lines(self, blob: str, path: str) -> dict[int, DiffLine]:
+    def _kept_lines(self, blob: str, path: str) -> "dict[int, DiffLine]":
+        from loam_tui.freshness.diffs import diff_lines
+
         old, new = blob and self._judge.old_text(blob), self._judge.new_text(path)
         return {line.old: line for line in diff_lines(old, new) if line.mark == " "} if old and new else {}
 

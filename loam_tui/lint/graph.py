@@ -52,10 +52,13 @@ def read_graph(context: Context) -> Graph:
     known = context.cache.memo(
         "lint-links", tuple[list[str], list[int]], stamps, lambda path: _sort_links(context, documents[path])
     )
-    graph = Graph({}, [])
+    graph = Graph({path: plain for path, (plain, _) in known.items()}, [])
     for path, (plain, others) in known.items():
-        source = documents[path]
-        doubts = [Doubt(source, source.links[n], context.resolve(source, source.links[n])) for n in others]
-        graph.doubts.extend(doubts)
-        graph.targets[path] = plain + [target for doubt in doubts for target in doubt.paths]
+        if others:
+            source = documents[path]
+            doubts = [
+                Doubt(source, source.links[n], context.resolve(source, source.links[n])) for n in others
+            ]
+            graph.doubts.extend(doubts)
+            graph.targets[path] = plain + [target for doubt in doubts for target in doubt.paths]
     return graph

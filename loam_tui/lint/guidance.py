@@ -86,7 +86,7 @@ def _repeats(context: Context, files: list[Document]) -> Iterator[Finding]:
                     earlier.append((file.path, number))
         for other in dict.fromkeys(path for _, path, _ in repeats):
             (number, _, at), *more = (repeat for repeat in repeats if repeat[1] == other)
-            others = f", and {len(more)} more lines repeat that file" if more else ""
+            others = f" (and {len(more)} more)" if more else ""
             yield found("GDE003", file.path, number, f"this repeats {other}:{at}{others}", target=other)
 
 
