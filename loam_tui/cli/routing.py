@@ -1,6 +1,7 @@
 """`admit`, `remember` and `route`."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import asdict
@@ -49,6 +50,8 @@ def _read(words: tuple[str, ...], file: BinaryIO | None) -> tuple[str, str | Non
     context = click.get_current_context()
     if len(words) == 1 and os.path.isfile(place := os.path.join(start_dir(), words[0])):
         file = context.with_resource(open(place, "rb"))  # noqa: SIM115
+    elif len(words) == 1 and re.fullmatch(r"\S+\.(?:md|txt|log)", words[0]):
+        raise LoamError(f"There is no file {words[0]}.")
     elif words == ("-",) or (not words and not file and not sys.stdin.isatty()):
         file = sys.stdin.buffer
     if file is None:

@@ -18,7 +18,7 @@ _BARE_WORDS = 25
 
 
 def _overlaps(engine: Engine, snapshot: Snapshot, text: str, left_out: set[str | None]) -> list[Overlap]:
-    """The pages that hold the most of a text. Code pages are written anew from the code, so nothing joins one."""
+    """The pages that hold the most of a text. Code pages are generated, so nothing joins one."""
     memory = snapshot.memory
     pages = (memory.documents[path] for path in similar(engine, snapshot, text, 3 * _CANDIDATES))
     kept = [page for page in pages if page.path not in left_out and not page.source_path][:_CANDIDATES]

@@ -174,11 +174,11 @@ def write_memory(
     return _task_note(change, snapshot, pages.body_of(text), choices)
 
 
-def _message(change: Change, admission: Admission, destination: Destination, path: str | None) -> str:
-    if path is None and destination != "discard":
-        return f"Not kept yet. {admission.question} Settle it with -m WHY, and --to if it is not for {destination}."
+def _message(change: Change, admission: Admission, choices: Choices, path: str | None) -> str:
+    if path is None and admission.verdict == "unsure" and not one_line(choices.reason):
+        return f"Not kept yet. {admission.question} Settle it with --to {admission.destination} -m WHY."
     if path is None:
-        return f"Not kept ({admission.summary})."
+        return f"Not kept ({one_line(choices.reason if choices.to else '') or admission.summary})."
     if path not in change.paths:
         return f"{path} already says this."
     return f"{'Wrote' if change.before[path] is None else 'Added it to'} {path}."
@@ -193,7 +193,5 @@ def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | N
         )
     with engine.writer.change(f"remember {one_line(text, 40)}") as change:
         path = write_memory(change, snapshot, text, admission, choices)
-    destination = _destination(admission, choices)
-    return Remembered(
-        admission, destination, path, outcome_of(change, _message(change, admission, destination, path))
-    )
+    outcome = outcome_of(change, _message(change, admission, choices, path))
+    return Remembered(admission, _destination(admission, choices), path, outcome)

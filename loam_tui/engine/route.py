@@ -9,6 +9,7 @@ def situation_of(snapshot: Snapshot) -> Situation:
     return Situation(
         has_wiki=snapshot.layout.wiki is not None,
         has_approved_spec=any(spec.status == "approved" and not work.plan_of(spec) for spec in work.specs),
+        has_draft_spec=any(spec.status == "draft" for spec in work.specs),
         has_open_plan=any(plan.is_active for plan in work.plans),
         has_checkpoint=bool(work.checkpoints),
         has_code_pages=any(page.source_path for page in snapshot.memory.of_kind("page")),

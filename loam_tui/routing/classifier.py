@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import resources
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from loam_tui.routing.words import plain
 
@@ -53,6 +53,8 @@ def features(text: str, cues: Iterable[str] = ()) -> dict[str, float]:
         "c": {word[at : at + 4] for word in padded for at in range(len(word) - 3)},
     }
     found = {f"{key}:{name}": len(names) ** -0.5 for key, names in families.items() for name in names}
+    cues = sorted(cues)
+    found |= {f"q:{a} {b}": 1.0 for a, b in combinations(cues, 2)}
     return found | {f"n:{len(words).bit_length()}": 1.0} | {f"k:{cue}": 1.0 for cue in cues}
 
 
@@ -63,6 +65,9 @@ class Model:
     bias: list[float]
     rows: dict[str, int]
     weights: memoryview
+
+    def knows(self, word: str) -> bool:
+        return f"w:{word}" in self.rows
 
     def chances(self, found: dict[str, float]) -> dict[str, float]:
         """Each label's probability, the likeliest first."""

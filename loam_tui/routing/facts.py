@@ -26,10 +26,12 @@ _SURELY_A_FILE = re.compile(r"(?!\w+\.(?:com|org|io|net|dev)/).*(?:/.*\.[a-z]\w*
 _IDENTIFIER = re.compile(r"(?<![\w/.-])([A-Za-z]\w*(?:[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9])\w*)(?!/|\.?\w)")
 _NUMBER = re.compile(r"(?<![\d.])\d+(?:\.\d+)*")
 _PROSE_FILE = (".md", ".txt", ".rst", ".html", ".csv", ".vtt")
-_FILLER = stems("""project repo repository app use uses using used version versions depend depends dependency pinned
-    set value default defined defines define located lives file function class constant equals currently called
-    named library package requires written built runs projeto usa usamos versao depende dependencia valor padrao
-    definido definida arquivo funcao classe constante biblioteca pacote chama""")
+_FILLER = stems("""
+    project repo repository app use uses using used version versions depend depends dependency pinned set
+    value default defined defines define located lives file function class constant equals currently called
+    named library package requires written built runs projeto usa usamos versao depende dependencia valor
+    padrao definido definida arquivo funcao classe constante biblioteca pacote chama
+""")
 _COMMON_NAMES = stems(
     "src lib test tests doc docs index main readme wiki log util utils app new data file md"
 )

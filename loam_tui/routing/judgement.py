@@ -30,12 +30,14 @@ SURE = 0.55
 _SURE_OF_A_PAGE = 0.7  # the model knows single claims, and an extract from a page is less like them
 _SAMPLE = 24
 _OUTPUT_LINE = re.compile(
-    r"""\s*(?: \[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d | \[?\d\d:\d\d:\d\d | \[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL)\b
-      | (?:PASS(?:ED)?|FAIL(?:ED)?|ok|E|npm\ (?:ERR!|WARN|error|warn))\s | Traceback\ \( | File\ ".*",\ line\ \d
-      | at\ \S+\ ?\(.*:\d+ | (?:error|warning)(?:\[\w+\]|\ \w+\d)?: | \w+(?:Error|Exception): | \S+:\d+:\d+:
-      | (?:Compiling|Downloading|Collecting|Finished)\ \S+.*\d | ={3,}\ .*\ ={3,} | (?:---|===)\ (?:FAIL|PASS|RUN)
-      | .{0,40}\b\d+\ (?:passed|failed)\b | collected\ \d+ | \S+\ [.FEsx]+\ +\[\ *\d+%\] | \S+::\S+\ (?:PASS|FAIL)
-      | BUILD\ (?:SUCCESS|FAIL) | Step\ \d+/\d+ | On\ branch\ \S+$ | modified:\ {2} | [✓✔✗✘]\ | make(?:\[\d\])?:\ )""",
+    r"""\s*(?: \[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d | \[?\d\d:\d\d:\d\d
+      | \[?(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL)\b | (?:error|warning)(?:\[\w+\]|\ \w+\d)?:
+      | (?:PASS(?:ED)?|FAIL(?:ED)?|ok|npm\ (?:ERR!|WARN|error|warn))\s | E\ {3} | [✓✔✗✘]\s
+      | Traceback\ \( | File\ ".*",\ line\ \d | at\ \S+\ ?\(.*:\d+ | \w+(?:Error|Exception): | \S+:\d+:\d+:
+      | (?:Compiling|Downloading|Collecting|Finished)\ \S+.*\d | BUILD\ (?:SUCCESS|FAIL) | Step\ \d+/\d+
+      | ={3,}\ .*\ ={3,} | (?:---|===)\ (?:FAIL|PASS|RUN) | .{0,40}\b\d+\ (?:passed|failed)\b
+      | collected\ \d+ | \S+\ [.FEsx]+\ +\[\ *\d+%\] | \S+::\S+\ (?:PASS|FAIL)
+      | On\ branch\ \S+$ | modified:\ {2} | make(?:\[\d\])?:\s )""",
     re.X,
 )
 
@@ -89,12 +91,13 @@ def _why(nature: Nature, text: str) -> str:
 
 def _is_output(text: str, parts: list[Passage]) -> bool:
     """Whether it is mostly what a program printed. A page may quote an error and explain it."""
-    lines = [line for line in text.split("\n") if line.strip() and not line.startswith(("#", "```", "---\n"))]
+    lines = [line for line in text.split("\n") if line.strip() and not line.startswith(("#", "```"))]
     printed = sum(bool(_OUTPUT_LINE.match(line[:300])) for line in lines)
     if printed < 2 or printed < 0.3 * len(lines):
         return False
     prose = " ".join(p.text for p in parts if not p.is_code and not _OUTPUT_LINE.match(p.text[:300]))
-    return len(prose) < 0.3 * len(text) and "reason" not in find_cues(prose, CLAIM_CUES)
+    is_explained = "reason" in find_cues(prose, CLAIM_CUES) or is_other_language(prose, lambda word: True)
+    return len(prose) < 0.3 * len(text) and not is_explained
 
 
 def _judge_page(prose: list[Passage], whole: str) -> Judgement:
@@ -117,16 +120,16 @@ def _judge_page(prose: list[Passage], whole: str) -> Judgement:
 
 
 def judge_text(text: str, *, from_page: bool = False) -> Judgement:
-    """Judge a claim, some lines or a whole page. What is already `from_page` gets the benefit of the doubt."""
+    """Judge a claim, some lines or a whole page. Text `from_page` gets the benefit of the doubt."""
     text = text[:MAX_JUDGED].removeprefix("\ufeff").replace("\r\n", "\n")
     parts = passages(text)
     prose = [part for part in parts if not part.is_code]
     whole = " ".join(part.text for part in prose or parts) or text
     is_page = len(prose) > 5 or len(whole) > 700
-    if is_other_language(whole[:5000]):
-        return Judgement("durable", "not in English or Portuguese", False, is_page, is_foreign=True)
     if _is_output(text, parts):
         return Judgement("ephemeral", "a build log", True, is_page)
+    if is_other_language(whole[:5000], load_model("claims").knows):
+        return Judgement("durable", "not in English or Portuguese", False, is_page, is_foreign=True)
     if is_page:
         return _judge_page(prose, whole)
     if not stems(whole):

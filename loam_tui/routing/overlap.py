@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -34,7 +35,7 @@ def _read(title: str, text: str) -> _Page:
     single = [(part, frozenset(stems(part.text))) for part in passages(text[:MAX_COMPARED])]
     pairs = [
         (a._replace(text=f"{a.text} {b.text}"), first | second)
-        for (a, first), (b, second) in zip(single, single[1:], strict=False)
+        for (a, first), (b, second) in pairwise(single)
         if b.line - a.line <= 2 and len(first | second) <= 40
     ]
     vocabulary = sorted({stem for _, found in single for stem in found if stem.isalpha()})
@@ -64,9 +65,10 @@ def _compare(claim: str, path: str, page: _Page) -> Overlap:
     share = shared / len(words)
     # A claim that says all that a sentence says, and more, also belongs on that sentence's page.
     extends = len(words & held) >= max(4, 0.7 * len(held)) and share >= 0.3
-    repeats = extends or (shared >= 4 and share >= 0.5) or (shared >= 3 and share >= 0.7) or words == held
+    repeats = extends or (shared >= 4 and share >= 0.5) or (shared >= 3 and share >= 0.6) or words == held
     is_negated = bool(_NEGATION.search(plain(claim))) != bool(_NEGATION.search(plain(passage.text)))
-    differs = bool(_numbers(words) - held and _numbers(held) - words) or (is_negated and share >= 0.8)
+    is_whole = len(words & held) >= 0.7 * len(untitled | held)
+    differs = bool(_numbers(words) - held and _numbers(held) - words) or (is_negated and is_whole)
     return Overlap(path, share, passage, repeats, stems(claim) <= held | page.title and not differs, differs)
 
 

@@ -20,7 +20,8 @@ _LEAD_IN = re.compile(
     r"(?i)(?:(?:decision|decisão|note|fact|nota|adr[- ]?\d+): *)?(?:(?:we|the|our|an?|os?|as) )?"
 )
 _CLAUSE_END = re.compile(
-    r"(?i)[,;:(，。]|\.(?:\s|$)| [—–-] | (?:because|since|so that|which|porque|pois|já que) "
+    r"(?i)[,;:(，。]|\.(?:\s|$)| [—–-] | "
+    r"(?:because|since|so that|which|instead of|rather than|porque|pois|já que|em vez de) "
 )
 _DEFINITION = re.compile(r"\b(?:means|is called|refers to|is defined as|stands for|significa|quer dizer)\b")
 _TITLE_WORDS = 9
@@ -93,7 +94,7 @@ def add_under(text: str, titles: Sequence[str], items: Sequence[str]) -> str:
 
 
 def body_of(text: str) -> str:
-    """A page without its front matter and title, and with its headings as bold lines, to join another file."""
+    """A page as part of another file: no front matter or title, and its headings as bold lines."""
     outline = Outline(text)
     headings = {s.line: "" if s.level == 1 else f"**{s.title}**" for s in outline.sections}
     headings |= {s.line: "" for s in outline.sections if s.title == "Summary"}

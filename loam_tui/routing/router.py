@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from loam_tui.routing.classifier import MAX_CHARACTERS, features, load_model
 from loam_tui.routing.cues import INTENT_CUES, find_cues
+from loam_tui.routing.phrases import PHRASES
 from loam_tui.routing.words import is_other_language
 
 PREFIX = "loam-"
@@ -51,6 +52,7 @@ class Situation:
 
     has_wiki: bool = True
     has_approved_spec: bool = False  # one that has no plan yet
+    has_draft_spec: bool = False
     has_open_plan: bool = False
     has_checkpoint: bool = False
     has_code_pages: bool = False
@@ -66,7 +68,10 @@ class Route:
 
 
 def intent_features(text: str) -> dict[str, float]:
-    return features(text, find_cues(text[:MAX_CHARACTERS], INTENT_CUES))
+    text = text[:MAX_CHARACTERS]
+    return features(text, find_cues(text, INTENT_CUES)) | {
+        f"s:{name}": 1.0 for name in find_cues(text, PHRASES)
+    }
 
 
 def _of_two(best: str, second: str, situation: Situation) -> tuple[str, str] | None:
@@ -86,7 +91,7 @@ def _of_two(best: str, second: str, situation: Situation) -> tuple[str, str] | N
 def _first(skill: str, cues: dict[str, str], situation: Situation) -> tuple[str, str] | None:
     """The skill that must come before this one, and why."""
     if skill == "planning":
-        is_vouched_for = "spec" in cues or "approved" in cues
+        is_vouched_for = "approved" in cues or ("spec" in cues and not situation.has_draft_spec)
         if "unapproved" in cues or not (situation.has_approved_spec or is_vouched_for):
             return "writing-spec", "planning needs an approved spec first"
     if skill == "initializing-vault" and not situation.has_wiki:
@@ -108,7 +113,7 @@ def choose(text: str, chances: dict[str, float], situation: Situation) -> Route:
     """Apply the rules to the model's chances, which come likeliest first."""
     (best, chance), (second, next_chance) = list(chances.items())[:2]
     fitting = [skill for skill, other in chances.items() if skill != OFF_TOPIC and other >= 0.05][:4]
-    is_foreign = is_other_language(text[:MAX_CHARACTERS])
+    is_foreign = is_other_language(text[:MAX_CHARACTERS], load_model("intents").knows)
     if best == OFF_TOPIC and chance >= 0.5 and not is_foreign:
         return Route(None, (), "no skill is for this", confidence=chance)
     if best == OFF_TOPIC or chance < (0.7 if is_foreign else _ENOUGH):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import NamedTuple
 
 from loam_tui.memory.front import body_start
@@ -18,25 +19,32 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-ENGLISH = _set("""a about after all also always an and any are as at be because been before being both but by
-    can could did do does each every for from get gets had has have here how i if in into is it its just may me
-    more must my no not now of on only or other our out over s should since so some such t than that the their
-    them then there these they this those to too us was we were what when where which while who why will with
-    would you your""")
-PORTUGUESE = _set("""a agora ainda antes ao aos apenas aqui as ate cada com como da das de depois deve do dos e
-    ela ele eles em entao entre era essa esse esta estao este estou eu fica foi foram ha isso isto ja mais mas me
-    meu minha muito na nao nas no nos nossa nosso num numa o onde os ou para pela pelo pois por porque pra qual
-    quando que sao se sem sempre ser seu so sobre sua tambem tem ter toda todas todo todos um uma voce vou""")
+ENGLISH = _set("""
+    a about after all also always an and any are as at be because been before being both but by can could
+    did do does each every for from get gets had has have here how i if in into is it its just may me more
+    must my no not now of on only or other our out over s should since so some such t than that the their
+    them then there these they this those to too us was we were what when where which while who why will
+    with would you your
+""")
+PORTUGUESE = _set("""
+    a agora ainda antes ao aos apenas aqui as ate cada com como da das de depois deve do dos e ela ele eles
+    em entao entre era essa esse esta estao este estou eu fica foi foram ha isso isto ja mais mas me meu
+    minha muito na nao nas no nos nossa nosso num numa o onde os ou para pela pelo pois por porque pra qual
+    quando que sao se sem sempre ser seu so sobre sua tambem tem ter toda todas todo todos um uma voce vou
+""")
 # Common words of German, Dutch, French, Spanish, Italian, the Nordic languages, Polish, Czech, Turkish,
 # Romanian, Finnish, Hungarian, Indonesian and Vietnamese that neither English nor Portuguese has.
-_OTHER = _set("""der die und ist nicht mit ein eine einen einem einer auf fur wird werden weil wir ich von zu zum
-    zur dem den im sind nach bei beim aus auch noch immer heute wenn dass nur vor oder wurde habe haben kein keine
-    muss uber sich het een van niet wordt worden voor omdat zijn naar wij ik op dat altijd le les des est une pas
-    pour dans sur nous je avec sont qui parce du au aux et il ne ce cette toujours avant el la los las del una con
-    y es en hay pero siempre hoy estoy cuando muy sin al lo un ya donde hasta despues puede tiene di che non
-    della delle degli gli sono perche nel alla questo viene vengono och att ar inte pa ikke og det som til av
-    eftersom jest nie sie ze poniewaz przez dla oraz jsou protoze bir ve icin bu ile cunku degil pentru si sunt
-    deoarece ei ovat koska etta az egy hogy mert yang dan untuk tidak karena dengan ini khong cua duoc cac""")
+_OTHER = _set("""
+    der die und ist nicht mit ein eine einen einem einer auf fur wird werden weil wir ich von zu zum zur dem
+    den im sind nach bei beim aus auch noch immer heute wenn dass nur vor oder wurde habe haben kein keine
+    muss uber sich het een van niet wordt worden voor omdat zijn naar wij ik op dat altijd le les des est
+    une pas pour dans sur nous je avec sont qui parce du au aux et il ne ce cette toujours avant el la los
+    las del una con y es en hay pero siempre hoy estoy cuando muy sin al lo un ya donde hasta despues puede
+    tiene di che non della delle degli gli sono perche nel alla questo viene vengono och att ar inte pa ikke
+    og det som til av eftersom jest nie sie ze poniewaz przez dla oraz jsou protoze bir ve icin bu ile cunku
+    degil pentru si sunt deoarece ei ovat koska etta az egy hogy mert yang dan untuk tidak karena dengan ini
+    khong cua duoc cac
+""")
 STOP_WORDS = ENGLISH | PORTUGUESE
 
 
@@ -48,7 +56,7 @@ def plain(text: str) -> str:
 
 
 def stems(text: str) -> set[str]:
-    """The words that carry meaning, cut so that their inflections meet. CJK text gives pairs of characters."""
+    """The words that carry meaning, cut so that inflections meet. CJK text gives pairs of characters."""
     found: set[str] = set()
     for word in _WORD.findall(plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))):
         if word[0] >= "\u3040":
@@ -66,8 +74,8 @@ def prose_words(text: str) -> list[str]:
     return [w for token in tokens if not re.search(r"\w[/_.=]\w", token) for w in _WORD.findall(plain(token))]
 
 
-def is_other_language(text: str) -> bool:
-    """Whether the script or the common words are those of neither English nor Portuguese."""
+def is_other_language(text: str, is_known: Callable[[str], bool]) -> bool:
+    """Whether the script, the common words or most of the others are neither English nor Portuguese."""
     words = prose_words(text)
     other_script = sum(len(w) if w[0] >= "\u3040" else 2 for w in words if not w.isascii())
     latin = [word for word in words if word.isascii() and word.isalpha()]
@@ -75,7 +83,9 @@ def is_other_language(text: str) -> bool:
         return True
     ours = max(sum(word in known for word in latin) for known in (ENGLISH, PORTUGUESE))
     other = sum(word in _OTHER for word in latin) + sum(not word.isascii() for word in words)
-    return other >= 2 and other >= 0.6 * ours
+    long = [word for word in latin if len(word) > 3 and word not in _OTHER]
+    familiar = sum(map(is_known, long)) / len(long) if len(long) >= 3 else 1
+    return (other >= 2 and other >= 0.6 * ours) or (other >= ours and familiar < (0.6 if other else 0.3))
 
 
 class Passage(NamedTuple):
