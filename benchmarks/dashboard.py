@@ -83,14 +83,18 @@ class Terminal:
         )
         os.close(inner)
 
-    def shows(self, pattern: str) -> bool:
-        return re.search(pattern, ESCAPES.sub("", self.output.decode(errors="ignore"))) is not None
+    @property
+    def text(self) -> str:
+        return ESCAPES.sub("", self.output.decode(errors="ignore"))
 
-    def wait_for(self, pattern: str) -> float:
+    def shows(self, pattern: str) -> bool:
+        return re.search(pattern, self.text) is not None
+
+    def wait_for(self, pattern: str, patience: float = 90) -> float:
         """Seconds from the last key, or from the start."""
         while not self.shows(pattern):
-            if not select.select([self.side], [], [], 180)[0]:
-                raise TimeoutError(f"The screen never showed {pattern}")
+            if not select.select([self.side], [], [], patience)[0]:
+                raise TimeoutError(f"The screen never showed {pattern}. Its last text: {self.text[-1500:]}")
             self.output += os.read(self.side, 1 << 16)
         return time.perf_counter() - self.since
 
@@ -106,7 +110,7 @@ class Terminal:
 
     def timed(self, keys: str, pattern: str) -> float:
         self.rest(0.06)
-        return self.send(keys).wait_for(pattern)
+        return self.send(keys).wait_for(pattern, 10)
 
     def usage(self) -> tuple[float, float]:
         """CPU seconds, and resident megabytes."""
@@ -187,17 +191,18 @@ def _keys(app: Terminal, bare: Terminal, pages: list[Path], keys: int) -> dict[s
     results = {
         "key to the Why preview": against_bare([(key, "STALE|CHANGED") for key in "jjk" * (keys // 3)], 5)
     }
-    app.timed("]", "▸")
+    app.timed("]g", "▸")
     app.timed("\x1b[6~" * 3, "▸")
     results["key to cursor"] = against_bare([("j", "▸")] * keys, 2)
     app.timed("/", "Type to filter")
     typing = [(key, f"/{'wiki/z'[: n + 1]} ·") for n, key in enumerate("wiki/z")]
     erasing = [("\x7f", f"/{'wiki/z'[:n]} ·") for n in range(5, 0, -1)]
     results["key to a filtered list"] = against_bare([*typing, *[*erasing, *typing[1:]] * (keys // 10)], 5)
-    app.timed("\x15zzlong\rl", "Opening of zzlong-0")
+    app.timed("\x7f" * 6 + "zzlong\rl", "Opening of zzlong-0")
     flips = [("j", "Opening of zzlong-1"), ("k", "Opening of zzlong-0")] * (keys // 2)
     results["key to a 3,000-line page"] = against_bare(flips, 5)
     app.timed("\x1b", "▸")
+    app.rest(0.5)
     app.timed("g", "▸")
     calm = [bare.timed("j", "▸") for _ in range(keys)]
     for page in pages:  # every page must be read and judged again

@@ -41,6 +41,8 @@ class TextBox(Input):
             self.replace(event.character, *self.selection)
         elif event.key == "backspace":
             self.action_delete_left()
+        elif event.key == "ctrl+u":
+            self.action_delete_left_all()
         else:
             return False
         return True

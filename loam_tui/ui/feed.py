@@ -12,6 +12,8 @@ from loam_tui.memory.dates import local_now
 if TYPE_CHECKING:
     from loam_tui.ui.app import Dashboard
 
+_PAINT_SECONDS = 1
+
 
 class Feed:
     """Of a burst of snapshots only the latest is shown."""
@@ -23,6 +25,7 @@ class Feed:
         self._latest: tuple[Snapshot, bool] | None = None
         self._shown: tuple[Snapshot, bool] | None = None
         self._asked_at: datetime | None = None
+        self._painted = threading.Event()
         self._progress = ""
         self._told: set[tuple[str, str]] = set()
         self.trouble = ""  # why the last scan failed
@@ -59,8 +62,11 @@ class Feed:
         return "up to date" if self._shown[1] else "linting"
 
     def _published(self, snapshot: Snapshot, is_whole: bool) -> None:
+        self._painted.clear()
         self._latest, self._progress, self.trouble = (snapshot, is_whole), "", ""
         self._app.call_later(self._show)
+        if not is_whole:  # lint comes next, and would halve the speed of the painting
+            self._painted.wait(_PAINT_SECONDS)
 
     def _progressed(self, what: str, done: int, total: int) -> None:
         tenths = 10 * done // max(total, 1)
@@ -87,4 +93,5 @@ class Feed:
                 self._app.notify(f"{source}: {problem}", severity="warning")
             self._told = set(snapshot.settings.problems)
             self._app.board.show(snapshot)
+            self._app.call_after_refresh(self._painted.set)
         self._app.board.show_state()

@@ -1,5 +1,6 @@
 """The command palette: every command by name, plain words for what one wants, and any page."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -80,7 +81,7 @@ class Palette(Picker[Go]):
         wish = wish[0].upper() + wish[1:]
         if skill == "querying-memory":
             return self._search(typed)
-        if found := self._named.get(place) or self._named.get(place.partition(" ")[0]):
+        if found := self._named.get(place) or self._named.get(re.split("[ .]", place)[0].title()):
             return Row("✦", wish, found[0].name, "primary"), found[1]
         words = place if place.startswith("loam-tui") else PREFIX + skill
         note = f"copies: {words}" if words == place else f"an agent's skill; copies: {words}"

@@ -83,6 +83,7 @@ class WikiPane(Pane[Entry]):
         super().__init__(number)
         self._guest: tuple[int, Guest] | None = None  # with its place in the list
         self._names: tuple[object, Counter[str]] = (None, Counter())
+        self._settling: list[str] = []
         self._capture = Capture(self)
         self._recent = Recent(self)
 
@@ -256,6 +257,7 @@ class WikiPane(Pane[Entry]):
                     self.select(self.key(item))
                     return
 
+        self._settling = paths
         self.act(work, go_on)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -275,6 +277,8 @@ class WikiPane(Pane[Entry]):
 
     def action_confirm(self) -> None:
         snapshot, paths = self._paths()
+        if self.dashboard.actions.pending and paths == self._settling:
+            return  # the key repeated before the cursor could move on
         self._settle(paths, lambda engine: review.confirm(engine, snapshot, paths))
 
     def action_correct(self) -> None:
