@@ -1,6 +1,6 @@
 """Score `admit` and `route` on labelled texts, in a small neutral workspace, or count junk in real wikis.
 
-python benchmarks/routing/score.py held-out/claims.jsonl held-out/intents.jsonl [--misses]
+python benchmarks/routing/score.py benchmarks/routing/held-out/*.jsonl [--misses]
 python benchmarks/routing/score.py --pages REPOSITORY...
 """
 

@@ -12,7 +12,7 @@ from loam_tui.routing.words import Passage, passages, plain, stems
 
 MAX_COMPARED = 200_000  # characters of each page
 _SAMPLE = 16
-_NEGATION = re.compile(r"\b(?:not|never|no longer|cannot|nao|nunca)\b|n't\b")
+_NEGATION = re.compile(r"(?:\b(?:not?|never|nobody|cannot|nao|nunca)|n't)((?: \w+){1,3})")
 
 
 class Overlap(NamedTuple):
@@ -57,6 +57,11 @@ def _numbers(words: Iterable[str]) -> set[str]:
     return {word for word in words if word[0].isdigit()}
 
 
+def _denied(text: str, among: Iterable[str]) -> set[str]:
+    """Those of these words that follow a negation."""
+    return stems(" ".join(_NEGATION.findall(plain(text)))).intersection(among)
+
+
 def _compare(claim: str, path: str, page: _Page) -> Overlap:
     words = _respelled(stems(claim), page)
     untitled = words - page.title
@@ -66,9 +71,8 @@ def _compare(claim: str, path: str, page: _Page) -> Overlap:
     # A claim that says all that a sentence says, and more, also belongs on that sentence's page.
     extends = len(words & held) >= max(4, 0.7 * len(held)) and share >= 0.3
     repeats = extends or (shared >= 4 and share >= 0.5) or (shared >= 3 and share >= 0.6) or words == held
-    is_negated = bool(_NEGATION.search(plain(claim))) != bool(_NEGATION.search(plain(passage.text)))
-    is_whole = len(words & held) >= 0.7 * len(untitled | held)
-    differs = bool(_numbers(words) - held and _numbers(held) - words) or (is_negated and is_whole)
+    is_negated = share >= 0.8 and bool(_denied(claim, held)) != bool(_denied(passage.text, words))
+    differs = bool(_numbers(words) - held and _numbers(held) - words) or is_negated
     return Overlap(path, share, passage, repeats, stems(claim) <= held | page.title and not differs, differs)
 
 
@@ -83,7 +87,9 @@ def overlap(text: str, path: str, title: str, page_text: str) -> Overlap | None:
     claims = [claim for claim in claims if len(stems(claim)) >= 3] or claims
     sample = claims[:: -(-len(claims) // _SAMPLE)]
     found = [_compare(claim, path, page) for claim in sample]
-    share = sum(len(c) for c, one in zip(sample, found, strict=True) if one.repeats) / sum(map(len, sample))
+    # Pages on one subject share many half sentences, so here only close matches count.
+    close = (claim for claim, one in zip(sample, found, strict=True) if one.repeats and one.share >= 0.7)
+    share = sum(map(len, close)) / sum(map(len, sample))
     best = max(found, key=lambda one: one.share)
     adds_nothing = plain(" ".join(text.split())) in plain(" ".join(page_text.split())) or (
         sample == claims and all(one.adds_nothing for one in found)

@@ -42,6 +42,7 @@ _UPKEEP = (
     "syncing-code-graph",
 )
 _NEED_A_WIKI = ("adding-to-memory", "ingesting-codebase", "syncing-code-graph")
+_DENIAL = {"denial": r"(?:not|nothing|nobody|never|\w+n't|nao|nada|ninguem)\b[^,.;]{0,30}\b(?:approv|aprov)"}
 _ENOUGH = 0.27  # the least chance at which a skill is named
 _CLOSE = 0.5  # a runner-up with this share of the winner's chance fits too
 
@@ -88,11 +89,12 @@ def _of_two(best: str, second: str, situation: Situation) -> tuple[str, str] | N
     return None
 
 
-def _first(skill: str, cues: dict[str, str], situation: Situation) -> tuple[str, str] | None:
+def _first(skill: str, text: str, situation: Situation) -> tuple[str, str] | None:
     """The skill that must come before this one, and why."""
     if skill == "planning":
+        cues = find_cues(text, INTENT_CUES | _DENIAL)
         is_vouched_for = "approved" in cues or ("spec" in cues and not situation.has_draft_spec)
-        if "unapproved" in cues or not (situation.has_approved_spec or is_vouched_for):
+        if cues.keys() & {"unapproved", "denial"} or not (situation.has_approved_spec or is_vouched_for):
             return "writing-spec", "planning needs an approved spec first"
     if skill == "initializing-vault" and not situation.has_wiki:
         return "scaffolding-wiki", "a wiki is scaffolded before its vault"
@@ -124,7 +126,7 @@ def choose(text: str, chances: dict[str, float], situation: Situation) -> Route:
     skill, why = best, f"to {SKILLS[best]}"
     if next_chance >= _CLOSE * chance:
         skill, why = _of_two(best, second, situation) or (skill, why)
-    skill, why = _first(skill, find_cues(text[:MAX_CHARACTERS], INTENT_CUES), situation) or (skill, why)
+    skill, why = _first(skill, text[:MAX_CHARACTERS], situation) or (skill, why)
     others = tuple(PREFIX + other for other in fitting if other != skill)[:3]
     return Route(PREFIX + skill, others, why + _caveat(skill, situation), confidence=chance)
 

@@ -70,8 +70,12 @@ def test_another_fact_on_the_same_subject_is_no_duplicate(harbour):
     assert harbour.json("admit", text)["duplicate_of"] is None
 
 
-def test_another_number_may_be_a_contradiction(harbour):
-    found = harbour.json("admit", "The east channel is only navigable above 2.4 m of tide.")
+@pytest.mark.parametrize(
+    "text",
+    ["The east channel is only navigable above 2.4 m of tide.", "Spring tides do not close the low pier."],
+)
+def test_another_number_or_a_denial_may_be_a_contradiction(harbour, text):
+    found = harbour.json("admit", text)
     assert found["summary"] == "D2: may contradict [[tides]]"
 
 

@@ -45,6 +45,11 @@ def test_a_draft_spec_is_not_planned(harbour):
     assert harbour.json("route", "turn the night ferries spec into a plan")["skill"] == "loam-writing-spec"
 
 
+@pytest.mark.parametrize("text", ["plan it, nothing is approved yet", "faz o plano, ninguém aprovou a spec"])
+def test_denying_approval_is_not_claiming_it(text):
+    assert choose(text, {"planning": 0.9, "starting": 0.1}, Situation()).skill == "loam-writing-spec"
+
+
 def test_a_wiki_comes_before_its_vault(project):
     assert project.json("route", "set up an Obsidian vault")["skill"] == "loam-scaffolding-wiki"
     project.write({"wiki/index.md": "# Index\n"})

@@ -1,0 +1,27 @@
+"""A floor under the labelled sets, so that a change to the cues without retraining does not go unseen."""
+
+import json
+from pathlib import Path
+
+from loam_tui.engine.admit import admit
+from loam_tui.routing.router import Situation, route_intent
+
+LABELLED = Path(__file__).parents[2] / "benchmarks/routing/held-out"
+
+
+def rows(name):
+    return [json.loads(line) for line in (LABELLED / name).read_text(encoding="utf-8").splitlines()]
+
+
+def test_claims_go_to_the_right_place_and_no_junk_is_admitted(project):
+    engine = project.engine()
+    snapshot = engine.refresh()
+    found = [(row, admit(engine, snapshot, row["text"])) for row in rows("claims.jsonl")]
+    engine.close()
+    assert sum(row["destination"] == one.destination for row, one in found) >= 0.85 * len(found)
+    assert [row["text"] for row, one in found if row["junk"] and one.verdict == "admit"] == []
+
+
+def test_intents_reach_their_skill():
+    right = [route_intent(row["text"], Situation()).skill == row["skill"] for row in rows("intents.jsonl")]
+    assert sum(right) >= 0.85 * len(right)
