@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from loam_tui.base.files import replace_file
+from loam_tui.base.parallel import compute_all
 from loam_tui.base.places import STATE, is_foreign, make_state_dir
 
 T = TypeVar("T")
@@ -75,16 +76,19 @@ class Cache:
                 replace_file(path, _checksum(payload) + payload, durable=False)
 
     def memo(
-        self, name: str, shape: type[T], stamps: Mapping[str, str], compute: Callable[[str], T]
+        self,
+        name: str,
+        shape: type[T],
+        stamps: Mapping[str, str],
+        compute: Callable[[str], T],
+        *,
+        in_parallel: bool = False,
     ) -> dict[str, T]:
         """`compute(key)` for each key of `stamps`, reusing results whose stamp is unchanged."""
         old = self.get(name, dict[str, tuple[str, shape]]) or {}  # type: ignore[valid-type]
-        missing = {
-            key: (stamp, compute(key))
-            for key, stamp in stamps.items()
-            if key not in old or old[key][0] != stamp
-        }
-        new = {key: missing.get(key) or old[key] for key in stamps}
+        missing = [key for key, stamp in stamps.items() if key not in old or old[key][0] != stamp]
+        made = compute_all(missing, compute, shape) if in_parallel else {key: compute(key) for key in missing}
+        new = {key: (stamp, made[key]) if key in made else old[key] for key, stamp in stamps.items()}
         if missing or len(new) != len(old):
             self.put(name, new)
         return {key: value for key, (_, value) in new.items()}

@@ -124,8 +124,8 @@ def progress_line() -> Iterator[Callable[[str, int, int], None]]:
     is_shown = sys.stderr.isatty()
 
     def show(what: str, done: int, total: int) -> None:
-        if is_shown and done % 100 == 99:
-            click.echo(f"\r{what} {done + 1:,} of {total:,}\x1b[K", err=True, nl=False)
+        if is_shown and done and done % 100 == 0:
+            click.echo(f"\r{what} {done:,} of {total:,}\x1b[K", err=True, nl=False)
 
     try:
         yield show

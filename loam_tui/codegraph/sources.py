@@ -122,4 +122,4 @@ def read_sources(root: str, paths: Collection[str], cache: Cache, progress: Prog
         progress("parsing", places[path], len(places))
         return _read(root, path)
 
-    return cache.memo("sources", Source, stamps, read)
+    return cache.memo("sources", Source, stamps, read, in_parallel=True)

@@ -17,6 +17,7 @@ from loam_tui.engine.snapshot import ScarView, Snapshot
 from loam_tui.engine.work import load_work
 from loam_tui.freshness.assess import assess
 from loam_tui.freshness.git import Git
+from loam_tui.freshness.history import start_reading
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.tree import ignored_paths
 from loam_tui.memory.dates import local_now
@@ -66,7 +67,7 @@ class Engine:
             layout = self.layout()
             repository = Repository(self._git, self.cache)
             if layout.wiki is not None and not self.cache.has("history"):
-                repository.load_history_early()
+                start_reading(self._git, repository.tree)
             memory = load_memory(layout, self.cache, repository.files, progress)
             verdicts = assess(repository, memory, self.cache, now, progress)
             work = load_work(memory, self.cache)

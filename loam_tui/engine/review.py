@@ -87,13 +87,12 @@ def _dated(page: Document, text: str, now: datetime) -> str:
     """Bump the update key that the text has, or that the page had; else add `updated_at`."""
     try:
         fields = read_fields(text)
+        key = update_key(fields) or next((key for key in UPDATE_KEYS if key in fields), None)
+        old = page_date(fields) or page.date
+        value = stamp_like(old, now) if old else stamp(now)
+        return set_field(text, key or update_key(page.front) or "updated_at", value)
     except FrontMatterError as error:
         raise LoamError(f"{page.path}: {error}.") from error
-    key = update_key(fields) or next((key for key in UPDATE_KEYS if key in fields), None)
-    old = page_date(fields) or page.date
-    return set_field(
-        text, key or update_key(page.front) or "updated_at", stamp_like(old, now) if old else stamp(now)
-    )
 
 
 def _vouch(

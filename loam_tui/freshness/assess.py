@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cache as once
 
 from loam_tui.base.cache import Cache
+from loam_tui.base.parallel import MIN_BATCH, compute_all
 from loam_tui.freshness.age import too_old
 from loam_tui.freshness.code_pages import ALWAYS, judge_code_page, recorded_id
 from loam_tui.freshness.git import GitError
@@ -16,7 +17,6 @@ from loam_tui.freshness.resolve import wiki_folders
 from loam_tui.freshness.reviews import Reviews
 from loam_tui.freshness.verdict import Verdict, verdict_of
 from loam_tui.freshness.versions import outdated_by_newer_pages
-from loam_tui.memory.document import Document
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory, Progress, no_progress
 
@@ -84,7 +84,9 @@ def assess(
             return False
         return all(os.path.lexists(os.path.join(root, path)) == was for path, was in judged.on_disk)
 
-    def judge_page(page: Document) -> Judged:
+    def judge_page(path: str) -> Judged:
+        progress("checking", places[path], len(places))
+        page = memory.documents[path]
         if content_id := recorded_id(page):
             return judge_code_page(repository, page, content_id)
         if not page.readable or tree.problem:
@@ -92,17 +94,16 @@ def assess(
         return judge().judge(page)
 
     pages = memory.of_kind("page", "guidance")
-    judged: dict[str, tuple[str, Judged]] = {}
+    stamps = {p.path: f"{p.digest or p.problem}:{p.real}:{reviews.stamp(p.path)}" for p in pages}
+    kept = {path: j for path, (stamp, j) in old.pages.items() if stamps.get(path) == stamp and holds(j)}
+    places = {path: place for place, path in enumerate(path for path in stamps if path not in kept)}
     try:
-        for done, page in enumerate(pages):
-            stamp = f"{page.digest or page.problem}:{page.real}:{reviews.stamp(page.path)}"
-            known = old.pages.get(page.path)
-            if known is None or known[0] != stamp or not holds(known[1]):
-                progress("checking", done, len(pages))
-                known = stamp, judge_page(page)
-            judged[page.path] = known
+        if len(places) >= MIN_BATCH:
+            judge()  # loads the history once, before the work is shared out
+        kept |= compute_all(list(places), judge_page, Judged)
     except GitError as error:
-        return {page.path: Verdict("unknown", reason=str(error)) for page in pages}
-    if (new := Assessment(ground, tree.head, tree.dirty, judged)) != old:
+        return {path: Verdict("unknown", reason=str(error)) for path in stamps}
+    new = Assessment(ground, tree.head, tree.dirty, {path: (stamps[path], kept[path]) for path in stamps})
+    if new != old:
         cache.put(CACHE_NAME, new)
-    return _with_time(memory, {path: result for path, (_, result) in judged.items()}, now)
+    return _with_time(memory, {path: kept[path] for path in stamps}, now)

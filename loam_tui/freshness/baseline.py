@@ -17,7 +17,7 @@ from loam_tui.memory.front import FrontMatterError, read_fields
 MAX_COMMITS = 50
 _NOT_SAYING = re.compile(
     r"""
-      ^>\ *Flagged\ \d{4}-.* | ^\#+\ *(?:Related\ pages|Mentioned\ in)\ *$
+      ^>\ *Flagged\ \d{4}-.* | ^\#+\ *(?:Related\ pages|Mentioned\ in)\ *$ | <!--\ *loam-ignore[^>\n]*>
     | \[\[[^\[\]\n]*\]\] | \[[^\[\]\n]*\]\([^()\n]*\) | ^\[[^\[\]\n]*\]:.*    # links
     | (?<![\w.@/{}*-])(?=[\w.@{}*-]*(?:/|\.[^\W\d]))[\w.@/{}*-]+            # paths...
       (?::L?\d+(?:[-–,:]L?\d+)*|\#L\d+(?:-L?\d+)?)?                        # ...with their line anchors

@@ -3,8 +3,9 @@
 import contextlib
 import os
 import subprocess
+import tempfile
 import threading
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
@@ -38,29 +39,49 @@ class Git:
     def __init__(self, root: str) -> None:
         self.root = root
         self._running: set[subprocess.Popen[bytes]] = set()
-        self._objects: git.Git | None = None
+        self._early: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes]]] = {}
+        self._readers: dict[int, git.Git] = {}  # by process id: a fork must not share its parent's pipes
         self._reading = threading.Lock()
         self._closed = False
 
-    def run(self, *args: str, stdin: bytes = b"") -> str:
-        """Git's output, decoded as file names are. Raises GitError."""
+    def _start(self, args: tuple[str, ...], output: int | IO[bytes]) -> subprocess.Popen[bytes]:
         environment = {k: v for k, v in os.environ.items() if k not in _INHERITED_PLACES} | _ENVIRONMENT
         command = ["git", *(word for option in _OPTIONS for word in ("-c", option)), *args]
         pipe = subprocess.PIPE
         try:
             process = subprocess.Popen(
-                command, cwd=self.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe
+                command, cwd=self.root, env=environment, stdin=pipe, stdout=output, stderr=pipe
             )
         except FileNotFoundError as error:
             raise GitError("git is not installed, or not on PATH") from error
         self._running.add(process)
+        if self._closed:
+            process.kill()
+        return process
+
+    def _finish(self, process: subprocess.Popen[bytes], stdin: bytes = b"") -> tuple[bytes, bytes]:
         try:
-            if self._closed:
-                process.kill()
-            output, errors = process.communicate(stdin)
+            return process.communicate(stdin)
         finally:
             process.kill()
             self._running.discard(process)
+
+    def start_early(self, *args: str) -> None:
+        """Let git work on a slow command now, for a later `run` with the same arguments."""
+        with contextlib.suppress(OSError, GitError):
+            if not self._early:
+                output = tempfile.TemporaryFile()  # noqa: SIM115  (`run` closes it)
+                self._early[args] = self._start(args, output), output
+
+    def run(self, *args: str, stdin: bytes = b"") -> str:
+        """Git's output, decoded as file names are. Raises GitError."""
+        if early := self._early.pop(args, None):
+            with early[1] as file:
+                self._finish(early[0])
+                if early[0].returncode == 0:  # if not, perhaps for want of disk space, it runs again
+                    file.seek(0)
+                    return os.fsdecode(file.read())
+        output, errors = self._finish(process := self._start(args, subprocess.PIPE), stdin)
         if process.returncode:
             cause = errors.decode(errors="replace").strip().partition("\n")[0] or f"exit {process.returncode}"
             raise GitError(f"git {args[0]} failed: {one_line(cause, 200)}")
@@ -71,19 +92,19 @@ class Git:
         with self._reading:
             if self._closed:
                 raise GitError("git was stopped")
-            if self._objects is None:
+            if (reader := self._readers.get(os.getpid())) is None:
                 import git
 
-                self._objects = git.Git(self.root)
-                self._objects.update_environment(**_ENVIRONMENT | {"GIT_FLUSH": "1"})
-                self._objects.set_persistent_git_options(c=list(_OPTIONS))
+                reader = self._readers[os.getpid()] = git.Git(self.root)
+                reader.update_environment(**_ENVIRONMENT | {"GIT_FLUSH": "1"})
+                reader.set_persistent_git_options(c=list(_OPTIONS))
             try:
-                _, kind, size = self._objects.get_object_header(oid)
+                _, kind, size = reader.get_object_header(oid)
                 if size > MAX_BLOB_BYTES or kind not in ("blob", b"blob"):
                     return None
-                return self._objects.get_object_data(oid)[3]
+                return reader.get_object_data(oid)[3]
             except (ValueError, OSError):
-                self._objects.clear_cache()  # a refused fetch ends the process; the next read starts another
+                reader.clear_cache()  # a refused fetch ends the process; the next read starts another
                 return None
 
     def close(self) -> None:
@@ -91,6 +112,10 @@ class Git:
         for process in list(self._running):
             with contextlib.suppress(OSError):
                 process.kill()
+        while self._early:
+            process, file = self._early.popitem()[1]
+            with file:
+                self._finish(process)
         with self._reading:
-            if self._objects is not None:
-                self._objects.clear_cache()
+            for reader in self._readers.values():
+                reader.clear_cache()

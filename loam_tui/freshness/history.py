@@ -87,6 +87,12 @@ def _in_order(by_id: dict[str, Commit], head: str) -> list[Commit]:
     return ordered
 
 
+def start_reading(git: Git, tree: Tree) -> None:
+    """Let git list the whole history while the caller does something else."""
+    if tree.head is not None:
+        git.start_early(*_LOG, "--ignore-missing", tree.head, "--")
+
+
 def load_history(git: Git, cache: Cache, tree: Tree) -> "History":
     if tree.head is None:
         return History([], ())

@@ -35,17 +35,6 @@ class Repository:
                 self._history = load_history(self.git, self._cache, self.tree)
             return self._history
 
-    def load_history_early(self) -> None:
-        """Let git work while the caller does something else."""
-
-        def load() -> None:
-            try:
-                _ = self.history
-            except GitError:
-                return  # met again, and reported, by whoever needs the history
-
-        threading.Thread(target=load, daemon=True).start()
-
     def blob_id(self, path: str) -> str:
         """The blob that git would make of the working file; "" if there is none, or git ignores it."""
         if path not in self.tree.dirty:

@@ -44,4 +44,4 @@ def scan_documents(context: Context) -> dict[str, Scan]:
 
     zone = str(offset)
     stamps = {path: d.kind + d.digest + zone for path, d in context.documents.items() if d.readable}
-    return context.cache.memo("lint-scan", Scan, stamps, scan)
+    return context.cache.memo("lint-scan", Scan, stamps, scan, in_parallel=True)

@@ -32,6 +32,6 @@ def add_flag(text: str, day: date, reason: str) -> str:
 
 
 def remove_flags(text: str) -> str:
-    for match in reversed(list(_FLAG.finditer(mask_code(text), body_start(text)))):
+    for match in reversed(list(_FLAG.finditer(mask_code(text), max(0, body_start(text) - 2)))):
         text = text[: match.start()] + text[match.end() :]
     return text

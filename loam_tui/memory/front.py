@@ -116,6 +116,15 @@ def first(fields: Fields, key: str) -> str | None:
 
 def set_field(text: str, key: str, value: str) -> str:
     """Give `key` this one-line YAML value, keeping its spelling, quotes and comment; or add it."""
+    edited = _with_field(text, key, value)
+    if read_fields(edited).get(key_name(key)) != read_fields(f"---\nkey: {value}\n---").get("key"):
+        raise FrontMatterError(
+            f"{key} cannot be set in this front matter; write it as plain key: value lines"
+        )
+    return edited
+
+
+def _with_field(text: str, key: str, value: str) -> str:
     newline = newline_of(text)
     if (block := _block(text)) is None:
         read_fields(text)  # refuses a block that is not closed

@@ -135,6 +135,7 @@ def _markdown(root: str, top: str, seen: set[str]) -> Iterator[tuple[str, str]]:
 
 
 def _wiki_kind(inner: str) -> Kind:
+    is_claude_file = inner.endswith(("/CLAUDE.md", "/.claude.local.md"))  # claude.md may be a page about it
     inner = inner.lower()
     folder, _, name = inner.rpartition("/")
     top = folder.partition("/")[0]
@@ -144,7 +145,7 @@ def _wiki_kind(inner: str) -> Kind:
         return "checkpoint"
     if top in ("log-archive", "log", "log.d") or name in ("log.md", "changelog.md"):
         return "log"
-    if name in GUIDANCE_NAMES[1:] or inner == GUIDANCE_NAMES[0]:
+    if inner in GUIDANCE_NAMES or is_claude_file:
         return "guidance"
     return (
         "index" if inner in ("index.md", "code/_index.md") else "schema" if inner == "schema.md" else "page"

@@ -72,7 +72,9 @@ class Memory:
     def text(self, path: str) -> str:
         """A file's text for reading: no BOM, LF line ends. Empty if it cannot be read."""
         try:
-            return read_text(self.layout.root, path).removeprefix("\ufeff").replace("\r\n", "\n")
+            real = known.real if (known := self.documents.get(path)) else None
+            text = decode(path, read_bytes(self.layout.root, path, real=real))
+            return text.removeprefix("\ufeff").replace("\r\n", "\n")
         except UnreadableError:
             return ""
 
@@ -137,4 +139,4 @@ def load_memory(
             return Document(path, entry.real, entry.kind, title, problem=error.cause)
 
     stamps = {path: f"{entry.kind}:{entry.real}:{entry.stamp}" for path, entry in entries.items()}
-    return Memory(layout, cache.memo("documents", Document, stamps, read), files)
+    return Memory(layout, cache.memo("documents", Document, stamps, read, in_parallel=True), files)

@@ -3,13 +3,13 @@
 from datetime import date
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.diffs import diff_lines
 from loam_tui.memory.flags import add_flag, remove_flags
-from loam_tui.memory.front import body_start, read_fields, set_field
+from loam_tui.memory.front import FrontMatterError, body_start, read_fields, set_field
 from loam_tui.memory.journal import make_step
 from loam_tui.memory.markdown import parse_document
 from tests.texts import as_saved
@@ -17,6 +17,7 @@ from tests.texts import as_saved
 DAY = date(2026, 11, 3)
 
 
+@example("---\na: b\n---", "x")
 @given(as_saved, st.text(max_size=20) | as_saved)
 def test_flag_is_seen_says_nothing_and_comes_out_cleanly(text, reason):
     assume(parse_document("p.md", text).problem is None)
@@ -55,6 +56,11 @@ def test_setting_a_field_keeps_the_others_and_the_body(text):
 )
 def test_field_keeps_its_spelling_quotes_and_comment(old, new):
     assert set_field(f"---\nz: 1\n{old}\na: 2\n---\n", "updated", "NEW") == f"---\nz: 1\n{new}\na: 2\n---\n"
+
+
+def test_field_that_would_not_read_back_is_refused():
+    with pytest.raises(FrontMatterError):
+        set_field("---\ntitle: a: b\nupdated::: a: b\nupdated::\n  \n  - \n---\n", "updated", "NEW")
 
 
 @given(st.none() | as_saved.map(str.encode), st.none() | as_saved.map(str.encode))
