@@ -13,7 +13,7 @@ from loam_tui.memory.document import Document
 _PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|txt|adoc)$", re.I)
 _THE_PAST = re.compile(
     r"""\b(?: (?:was|were|been)\ (?:since\ )?(?:removed|deleted|renamed|replaced|dropped|retired)
-            | (?:earlier|older|previous)\ (?:version|design|implementation)s? | formerly | no\ longer\ exists?
+            | (?:earlier|older|previous)\ (?:version|design|implementation)s? | formerly | (?:no\ longer|do(?:es)?\ not)\ exists?
             | (?:foi|foram)\ (?:removid|apagad|renomead|substituíd)[oa]s? | versão\ anterior )\b
         | 已.{0,6}(?:删除|移除|废弃|不存在) | ~~""",
     re.I | re.X,
@@ -69,7 +69,7 @@ class Names:
             is_wrong = tied or not (
                 _PROSE_FILE.search(path) or _only_uses(old or "", name) or self._lives_on(name)
             )
-            if is_wrong and not is_history(self._baseline.page_text(), named[name], name):
+            if is_wrong and not is_history(self._baseline.page_text(), tied or named[name], name):
                 found[name] = (tied or named[name])[0]
         return found
 

@@ -105,6 +105,7 @@ def test_front_matter_cites(project, front):
         ("`shared_name` is in `src/auth.py`.\n\nSee `src/other.py`.", "stale"),
         ("## `src/auth.py`\n\nIt has `shared_name`.\n\n## `src/other.py`", "stale"),
         ("See `src/auth.py`. An earlier version had `check_token`.", "changed"),
+        ("`check_token` was removed from `src/auth.py`.\n\nWe miss `check_token`.", "changed"),
     ],
 )
 def test_vanished_names(project, body, expected):
