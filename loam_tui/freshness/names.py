@@ -13,7 +13,8 @@ from loam_tui.memory.document import Document
 _PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|txt|adoc)$", re.I)
 _THE_PAST = re.compile(
     r"""\b(?: (?:was|were|been)\ (?:since\ )?(?:removed|deleted|renamed|replaced|dropped|retired)
-            | (?:earlier|older|previous)\ (?:version|design|implementation)s? | formerly | (?:no\ longer|do(?:es)?\ not)\ exists?
+            | (?:earlier|older|previous)\ (?:version|design|implementation)s? | formerly
+            | (?:no\ longer|do(?:es)?\ not)\ exists?
             | (?:foi|foram)\ (?:removid|apagad|renomead|substituíd)[oa]s? | versão\ anterior )\b
         | 已.{0,6}(?:删除|移除|废弃|不存在) | ~~""",
     re.I | re.X,
