@@ -105,7 +105,8 @@ def _carry_out(
         if not yes and not wants_json():
             click.echo(printable("\n".join(preview)), err=True)
         ask_first(f"Change {count(len(plan.edits), 'file')}?", yes)
-        apply(plan.edits, targets[0].root)
+        words = [click.get_current_context().command.name or "", *(target.host.name for target in targets)]
+        apply(plan.edits, targets[0], " ".join(words))
         done = [*((edit.verb, edit.name) for edit in plan.settings_edits), *plan.counted()]
         lines = [f"{verb.capitalize()}d {what}" for verb, what in done]
     lines += [one_line(f"Kept {kept.name}: {kept.why}.") for kept in plan.kept]

@@ -12,6 +12,7 @@ from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.base.files import replace_file
 from loam_tui.base.places import is_inside
 from loam_tui.hosts.catalog import Host
+from loam_tui.memory.writer import Writer
 
 MAX_BYTES = 5_000_000
 
@@ -63,27 +64,51 @@ class Target:
             raise LoamError(f"Cannot use {self.shown(path)}: {error}. Mend it, then try again.") from error
 
 
-def apply(edits: list[Edit], root: str) -> None:
+def apply(edits: list[Edit], target: Target, label: str) -> None:
+    """In a project, as one action for undo. The user's own files are outside the journal's reach: each is
+    replaced in one step, and running the command again finishes what was interrupted.
+    """
+    if target.user:
+        _expect(edits)
+        for edit in edits:
+            _write(edit)
+        return
+    with Writer(target.root).change(label) as change:
+        for edit in edits:
+            change.read_bytes(path := Path(edit.path).relative_to(target.root).as_posix())
+            if (data := _new_bytes(edit)) is None:
+                change.remove(path)
+                folders = Path(path).parents[:-1]
+                change.emptied += [f.as_posix() for f in folders if not (target.root / f).is_symlink()]
+            else:
+                change.write(path, data)
+        _expect(edits)
+
+
+def _expect(edits: list[Edit]) -> None:
     for edit in edits:
         if _read(edit.path) != edit.before:
             raise ConflictError(f"{edit.name} changed just now. Nothing was written; try again.")
-    for edit in edits:
-        if edit.after is None and not os.path.islink(edit.path):
-            os.unlink(edit.path)
-            _remove_empty_folders(edit.path, root)
-        else:
-            os.makedirs(os.path.dirname(real := os.path.realpath(edit.path)), exist_ok=True)
-            mode = None if edit.before is None else stat.S_IMODE(os.stat(edit.path).st_mode)
-            replace_file(real, (edit.after or "{}\n").encode(), mode=mode)
 
 
-def _remove_empty_folders(path: str, root: str) -> None:
-    """Those above a deleted file, as far as the host's own folder."""
-    with contextlib.suppress(OSError):
-        for folder in Path(path).parents[:3]:
-            if folder in (Path(root), Path.home()):
-                break
-            folder.rmdir()
+def _new_bytes(edit: Edit) -> bytes | None:
+    """A settings file that is a link is emptied, not deleted."""
+    if edit.after is None:
+        return b"{}\n" if os.path.islink(edit.path) else None
+    return edit.after.encode()
+
+
+def _write(edit: Edit) -> None:
+    if (data := _new_bytes(edit)) is None:
+        os.unlink(edit.path)
+        with contextlib.suppress(OSError):
+            for folder in Path(edit.path).parents[: 3 if edit.group else 1]:  # as far as the host's own
+                if folder == Path.home():
+                    break
+                folder.rmdir()
+    else:
+        os.makedirs(os.path.dirname(real := os.path.realpath(edit.path)), exist_ok=True)
+        replace_file(real, data, mode=None if edit.before is None else stat.S_IMODE(os.stat(real).st_mode))
 
 
 def _read(path: str) -> str | None:

@@ -35,7 +35,7 @@ _STYLES = {
         "Claude Code has its own /resume, and /checkpoint is an alias of its /rewind. Ours come first.",
     ),
     "gemini": _Style(
-        "loam/{}.toml", "{{args}}", "Gemini CLI has its own /resume, which wins; use /loam:resume there."
+        "loam/{}.toml", "{{args}}", "Gemini CLI keeps its own /resume, and renames ours each time it starts."
     ),
     "cursor": _Style("loam-{}.md", "", "Cursor's CLI has its own /resume; use /loam-resume there."),
 }

@@ -59,7 +59,7 @@ def test_each_host_gets_its_own_layout_and_nothing_is_left_behind(project, host,
     again = install(project, host, *scope)
     assert (again["changes"], again["kept"]) == ([], [])
     project.run("uninstall", host, *scope, "--yes")
-    assert [path.name for path in top.iterdir()] == ([] if scope else [".git"])
+    assert {path.name for path in top.iterdir()} == (set() if scope else {".git", ".loam"})
 
 
 def test_shortcuts_are_valid_in_each_format_and_pass_on_the_arguments(project):
@@ -77,6 +77,16 @@ def test_the_change_shown_counts_the_skills(project):
         f"Create {len(SKILLS)} skills in .claude/skills",
         "Create 2 shortcuts in .claude/commands",
     ]
+    assert project.files() == {}
+
+
+def test_undo_takes_back_an_install_and_an_uninstall(project):
+    install(project, "gemini")
+    installed = project.files()
+    project.run("uninstall", "gemini", "--yes")
+    assert "uninstall gemini" in project.run("undo").stdout
+    assert project.files() == installed
+    project.run("undo")
     assert project.files() == {}
 
 
