@@ -97,9 +97,8 @@ def test_killed_action_is_whole_or_undone(demo, name, record_property):
     assert kills >= 4
     assert demo.files() != before
     assert not [path for path in demo.files() if path.endswith("-tmp")]
-    if name != "install":
-        demo.json("undo")
-        assert demo.files() == before
+    demo.json("undo")
+    assert demo.files() == before
     record_property("kills", kills)
 
 
