@@ -20,7 +20,7 @@ import sys
 import tempfile
 import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Rows(ScrollView):
     def on_mount(self): self.virtual_size = Size(0, 5000)
     def render_line(self, y):
         row = y + self.scroll_offset.y
-        return Strip([Segment(f"{'▸' if row == self.cursor else ' '} row {row}", self.rich_style)])
+        return Strip([Segment(f"{'▸' if row == self.cursor else ' '}- row{row} ", self.rich_style)])
     def action_down(self):
         self.cursor += 1
         self.scroll_to_region(Region(0, self.cursor, 1, 1), animate=False, immediate=True)
@@ -112,6 +112,12 @@ class Terminal:
         self.rest(0.06)
         return self.send(keys).wait_for(pattern, 10)
 
+    def step(self) -> float:
+        """Move down. Only a cursor on another row counts, since the old one may be painted again."""
+        self.rest(0.06)
+        *_, here = re.findall(r"▸\S+ (\S+) ", self.text)
+        return self.send("j").wait_for(rf"▸\S+ (?!{re.escape(here)} )\S+ ", 30)
+
     def usage(self) -> tuple[float, float]:
         """CPU seconds, and resident megabytes."""
         stat = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
@@ -151,7 +157,7 @@ def dashboard(root: Path) -> contextlib.AbstractContextManager[Terminal]:
     return running("-m", "loam_tui", str(root))
 
 
-def p95(times: list[float]) -> float:
+def p95(times: Sequence[float]) -> float:
     return statistics.quantiles(times, n=20)[-1]
 
 
@@ -193,7 +199,8 @@ def _keys(app: Terminal, bare: Terminal, pages: list[Path], keys: int) -> dict[s
     }
     app.timed("]g", "▸")
     app.timed("\x1b[6~" * 3, "▸")
-    results["key to cursor"] = against_bare([("j", "▸")] * keys, 2)
+    ours, theirs = zip(*((app.step(), bare.step()) for _ in range(keys)), strict=True)
+    results["key to cursor"] = Result(p95(ours) / p95(theirs), 2, "x a bare list, p95")
     app.timed("/", "Type to filter")
     typing = [(key, f"/{'wiki/z'[: n + 1]} ·") for n, key in enumerate("wiki/z")]
     erasing = [("\x7f", f"/{'wiki/z'[:n]} ·") for n in range(5, 0, -1)]
@@ -204,15 +211,20 @@ def _keys(app: Terminal, bare: Terminal, pages: list[Path], keys: int) -> dict[s
     app.timed("\x1b", "▸")
     app.rest(0.5)
     app.timed("g", "▸")
-    calm = [bare.timed("j", "▸") for _ in range(keys)]
+    app.rest(0.5)
+    app.timed("j", "▸")
     for page in pages:  # every page must be read and judged again
         page.write_bytes(page.read_bytes() + b"\nOne more line.\n")
-    app.send().wait_for("reading")
-    busy: list[float] = []
+    app.wait_for("reading")
+    deadline = time.perf_counter() + 30
+    busy: list[tuple[float, float]] = []
     while len(busy) < 5 or not app.shows("up to date"):
-        busy.append(app.send("j").wait_for("▸"))
+        busy.append((app.step(), bare.step()))
         app.rest(0.06)
-    results["key to cursor during a full scan"] = Result(p95(busy) / p95(calm), 3, "x a bare list, p95")
+        if time.perf_counter() > deadline:
+            break
+    ours, theirs = zip(*busy, strict=True)
+    results["key to cursor during a full scan"] = Result(p95(ours) / p95(theirs), 3, "x a bare list, p95")
     return results
 
 

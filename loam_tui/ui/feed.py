@@ -1,5 +1,6 @@
 """Bring snapshots, progress and trouble from the engine's thread to the screen."""
 
+import gc
 import threading
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from loam_tui.ui.app import Dashboard
 
 _PAINT_SECONDS = 1
+_LARGE = 500
 
 
 class Feed:
@@ -67,6 +69,11 @@ class Feed:
         self._app.call_later(self._show)
         if not is_whole:  # lint comes next, and would halve the speed of the painting
             self._painted.wait(_PAINT_SECONDS)
+        elif len(snapshot.memory.documents) > _LARGE:
+            # Collect now, and set the survivors aside: walking a large snapshot would stall every tenth key.
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
 
     def _progressed(self, what: str, done: int, total: int) -> None:
         tenths = 10 * done // max(total, 1)

@@ -31,7 +31,7 @@ class Row(NamedTuple):
 def _fit(text: str, width: int, ending: str = "") -> str:
     if ending and cell_len(text) > width:
         room = width - cell_len(ending) - 1
-        return f"{_fit(text, room)} {ending}" if room > 3 else _fit(ending, width)
+        return f"{_fit(text, room)} {ending}" if room > 7 else _fit(ending.rjust(width), width)
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
@@ -132,7 +132,7 @@ class RowList(Scrolled, Generic[T]):
         symbol, name, note = (one_line(text, 300) for text in row[:3])
         symbol += " " * bool(symbol)
         room = max(4, width - 2 - cell_len(symbol))
-        fair = min(self._name_width, room * 11 // 20)
+        fair = min(self._name_width, room * (11 if room > 36 else 8) // 20)
         name_width = min(room, max(fair, min(cell_len(name), max(room - 9, room - cell_len(note) - 2))))
         has_note = bool(note) and room - name_width >= 9
         pieces = [
