@@ -15,11 +15,25 @@ _SECRET_NAME = (
 )
 _VALUE = r"""(?:(?<=")[^"\n]+(?=")|(?<=')[^'\n]+(?=')|(?!\$)[^\s"'`;&|,)]+)"""
 
+# A command, and its flag whose value is a secret.
+_SECRET_FLAGS = (
+    (("mysql", "mariadb"), "-p"),
+    (("sshpass", " login", "twine", "mongosh", "mongodump", "mongorestore"), "-p ?"),
+    (("redis-cli",), "-a "),
+    (("sqlcmd", "zip"), "-P ?"),
+    (("ldapsearch", "ldapadd", "ldapmodify"), "-w ?"),
+    (("nuget",), "-k "),
+    (("secret set",), "(?:-b|--body)[ =]"),
+    (("keytool", "jarsigner"), r"-\w*(?:store|key)pass "),
+    (("curl",), "(?:-b|--cookie) "),
+)
+_SAME_COMMAND = r"[^\n|;&]{0,300}?"
+
 # (words, one of which the text must hold in lower case; pattern). Group 1 is kept, and the rest is hidden.
 _RULES: tuple[tuple[tuple[str, ...], str], ...] = (
     (("private key",), r"(?s)()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)"),
     (("://",), r"(://[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)"),
-    (("://",), r"(://)[\w-]{20,500}(?=@)"),
+    (("://",), r"(://)[\w-]{16,500}(?=@)"),
     (("bearer ",), r"(?i)(\bbearer )[\w.~+/=-]{6,}"),
     (
         ("authorization", "cookie"),
@@ -29,13 +43,28 @@ _RULES: tuple[tuple[tuple[str, ...], str], ...] = (
         _SECRET_WORDS,
         rf"""(?i)({_SECRET_NAME}(?-i:_[A-Z0-9_]{{1,40}})?\\?["']?[ \t]?[=:][ \t]?\\?["']?)(?![=:]){_VALUE}""",
     ),
-    (_SECRET_WORDS, rf"""(?i)(\s(?:-|set )[\w./:-]{{0,60}}?{_SECRET_NAME} ["']?)(?!-){_VALUE}"""),
+    (_SECRET_WORDS, rf"""(?i)(\s(?:-|set )[\w./:-]{{0,60}}?{_SECRET_NAME} ["']?)(?![-<]){_VALUE}"""),
     (("curl",), r"""(\s(?:-u|--user)[ =]?["']?[^\s:"']{0,200}:)[^\s"']+"""),
-    (("mysql", "mariadb"), rf"""((?:mysql|mariadb)[^\n|;&]{{0,300}}?\s-p["']?){_VALUE}"""),
-    (("sshpass", " login"), rf"""((?:sshpass| login)[^\n|;&]{{0,300}}?\s-p ?["']?){_VALUE}"""),
-    (("redis-cli",), rf"""(redis-cli[^\n|;&]{{0,300}}?\s-a ["']?){_VALUE}"""),
-    (("--password-stdin", "--with-token"), rf"""((?:echo|printf) ["']?){_VALUE}"""),
-    (("sig=", "signature="), r"(?i)([?&-]sig(?:nature)?=)[^\s&\"']+"),
+    *(
+        (names, rf"""((?:{"|".join(names)}){_SAME_COMMAND}\s{flag}["']?){_VALUE}""")
+        for names, flag in _SECRET_FLAGS
+    ),
+    (
+        ("--password-stdin", "--with-token", "sudo -s", "secret set"),
+        rf"""((?:echo|printf|<<<) ["']?){_VALUE}""",
+    ),
+    (
+        ("cargo login", "vault login", "authtoken "),
+        rf"""((?:cargo login|vault login|authtoken) ["']?)(?!-){_VALUE}""",
+    ),
+    (("--from-literal",), rf"""(--from-literal[= ]["']?[\w.-]{{1,100}}=["']?){_VALUE}"""),
+    (("pass:", "sonar.login", "pwd="), rf"""((?:[ =]pass:|sonar\.login=|; ?(?i:pwd)=)["']?){_VALUE}"""),
+    (("password '", "identified "), r"(?i)((?:\bpassword|identified (?:with \w+ )?by) ')[^'\n]+"),
+    (("htpasswd",), rf"""(htpasswd -\w*b\w* \S+ \S+ ["']?){_VALUE}"""),
+    (("@tcp(",), r"(\w:)[^\s:]{1,200}(?=@tcp\()"),
+    (("sqlplus", "smbclient"), rf"""((?:sqlplus|smbclient){_SAME_COMMAND}\s["']?\w+[/%])[^\s@"']+"""),
+    (("sig=", "signature=", "key="), r"(?i)([?&-]sig(?:nature)?=|[?&]key=)[^\s&\"']+"),
+    (("telegram.org",), r"(/bot\d+:)[\w-]+"),
     (("hooks.slack.com",), r"(hooks\.slack\.com/services/)[\w/]+"),
     (
         ("ghp_", "gho_", "ghs_", "ghu_", "ghr_", "_pat_", "glpat-", "sk-", "k_live", "k_test", "xox", "hf_"),

@@ -95,6 +95,24 @@ KEY = "A1b2C3d4" * 5
         f"aws configure set aws_secret_access_key {SECRET}",
         f"use ghp_{SECRET}{KEY}",
         f"use sk-{SECRET}{KEY}",
+        f"curl -b 'session={SECRET}' example.com",
+        f"curl 'example.com?key={SECRET}'",
+        f"gh secret set DEPLOY --body {SECRET}",
+        f"gh auth login --with-token <<< {SECRET}",
+        f"kubectl create secret generic db --from-literal=url={SECRET}",
+        f"mvn -Dsonar.login={SECRET} verify",
+        f"keytool -list -storepass {SECRET}",
+        f"openssl rsa -passin pass:{SECRET}",
+        f"cargo login {SECRET}",
+        f"twine upload -u me -p {SECRET}",
+        f"sqlcmd -U sa -P {SECRET}",
+        f"zip -P {SECRET} a.zip a",
+        f"echo {SECRET} | sudo -S make",
+        f"""psql -c "ALTER USER me PASSWORD '{SECRET}'" db""",
+        f"app --connection 'Server=db;Pwd={SECRET};'",
+        f"migrate -database 'me:{SECRET}@tcp(db:3306)/app'",
+        f"sqlplus me/{SECRET}@db",
+        f"htpasswd -b users me {SECRET}",
         f"use '-----BEGIN RSA PRIVATE KEY-----\n{SECRET}\n-----END RSA PRIVATE KEY-----'",
     ],
 )
@@ -114,6 +132,9 @@ def test_a_secret_is_also_hidden_where_it_stands_bare(agent, monkeypatch):
 
 
 def test_ordinary_text_is_not_masked_and_a_cut_hides_no_secret():
-    for text in ("pytest -k test_token a.py", "check_token is gone", "KeyError: 'a'", "TOKEN=$TOKEN make"):
+    for text in (
+        *("pytest -k test_token a.py", "check_token is gone", "KeyError: 'a'", "TOKEN=$TOKEN make"),
+        *("docker run --name mongo -p 27017:27017 mongo", "sorted(rows, key=len)", "gh auth login < file"),
+    ):
         assert mask(text) == text
     assert all("V4lue9" not in clean(f"{'x' * 200} password={SECRET} {'y' * n}", 100) for n in range(55, 75))
