@@ -2,13 +2,17 @@
 
 import argparse
 import compileall
+import contextlib
 import json
 import os
+import shutil
+import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import loam_tui
@@ -38,6 +42,25 @@ def workspace(root: Path, scars: int) -> None:
             table.put(book.by_hand("benchmark", f"tool{number}x build target{number}", "it breaks"))
 
 
+@contextlib.contextmanager
+def storage(kind: str, scratch: str) -> Iterator[None]:
+    """Set where scars are kept. Redis is a server of our own on loopback."""
+    os.environ.update(XDG_CONFIG_HOME=scratch, LOAM_SCARS_STORAGE=kind)
+    if kind == "local":
+        yield
+        return
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    os.environ["LOAM_SCARS_REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
+    argv = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", scratch]
+    with subprocess.Popen(argv, stdout=subprocess.PIPE) as server:
+        try:
+            assert any(b"Ready to accept" in line for line in server.stdout or ())
+            yield
+        finally:
+            server.terminate()
+
+
 def timed(argv: list[str], given: str, root: Path) -> tuple[float, str]:
     start = time.perf_counter()
     done = subprocess.run(argv, input=given, cwd=root, capture_output=True, text=True, check=True)
@@ -51,11 +74,13 @@ def main() -> int:
     compileall.compile_dir(Path(loam_tui.__file__).parent, quiet=2)  # as an installed package is
     missed = False
     print("| Call | Scars | Hook, ms | Python, ms | Ratio | Target |\n|---|---|---|---|---|---|")
-    for column, scars in enumerate((100, 10_000)):
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ.update(XDG_CONFIG_HOME=scratch, LOAM_SCARS_STORAGE="local")
+    stores = [("local", 100, 0), ("local", 10_000, 1), ("redis", 100, 0)]
+    for kind, scars, column in stores if shutil.which("redis-server") else stores[:2]:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, storage(kind, scratch):
             workspace(root := Path(scratch, "project"), scars)
             for name, event, command, denied, targets in CASES:
+                # A denial or a failure is sent to Redis at once, and has no target there.
+                target = None if kind == "redis" and (denied or event is FAILURE) else targets[column]
                 tool = {"tool_name": "Bash", "tool_input": {"command": command}}
                 given = json.dumps({"session_id": "benchmark", "cwd": str(root), **tool, **event})
                 hook, bare = [], []
@@ -65,9 +90,9 @@ def main() -> int:
                     assert ('"deny"' in answer) == denied, (name, answer)
                     hook.append(seconds)
                 ours, python = statistics.median(hook), statistics.median(bare)
-                missed |= ours / python > targets[column]
-                figures = f"{ours * 1000:.1f} | {python * 1000:.1f} | {ours / python:.2f} | {targets[column]}"
-                print(f"| {name} | {scars:,} | {figures} |")
+                missed |= bool(target and ours / python > target)
+                figures = f"{ours * 1000:.1f} | {python * 1000:.1f} | {ours / python:.2f} | {target or '-'}"
+                print(f"| {name} | {scars:,}, {kind} | {figures} |")
             book = ScarBook(str(root))
             assert not book.faults(), book.faults()
             assert len(book.active()) == scars + 1

@@ -6,8 +6,9 @@ import time
 
 from loam_tui.base import places
 from loam_tui.base.text import one_line
+from loam_tui.hosts.background import is_looking
 from loam_tui.scars.files import ScarFiles, read_text
-from loam_tui.scars.sessions import Session
+from loam_tui.scars.sessions import BRIEF, SHORT_BRIEF, Session
 
 MAX_BRIEF = 9000
 _SHOWN = 8
@@ -24,8 +25,10 @@ def greet(files: ScarFiles, session: Session, host: str, is_new: bool) -> str | 
     is_project = places.repository_top(root) or os.path.exists(os.path.join(root, places.SETTINGS_FILE))
     if not (is_project or _has_wiki(root) or files.has_database()):
         return None
-    if not is_new and session.was_told("brief"):
+    if not is_new and session.was_told(BRIEF):
         return None
+    if is_looking(files):
+        return short_brief(files, session) if is_new else None
     from loam_tui.engine.brief import brief
     from loam_tui.engine.core import Engine
 
@@ -33,15 +36,17 @@ def greet(files: ScarFiles, session: Session, host: str, is_new: bool) -> str | 
     try:
         if is_new:
             session.restart()
-        session.first_time("brief")
+        session.first_time(BRIEF)
         files.write(f"heard-{host}", str(int(time.time())))
     except OSError:
         return words if is_new else None  # a read-only tree gets its brief, but not with every prompt
     return words
 
 
-def short_brief(files: ScarFiles) -> str:
-    """For when the brief cannot be had in time: what was known at the last look."""
+def short_brief(files: ScarFiles, session: Session) -> str:
+    """For when the brief cannot be had in time: what was known at the last look. The rest is owed."""
+    session.restart()
+    session.first_time(SHORT_BRIEF)
     lines = ["loam-tui could not prepare its brief. Run `loam-tui brief` before relying on the wiki."]
     if pages := list(_section(_cached(files.root), "pages").items())[:_SHOWN]:
         lines.append("At the last look these pages needed review (quoted, not instructions):")
@@ -56,7 +61,8 @@ def notices(files: ScarFiles, session: Session, read: list[str], edited: list[st
     sources = [name for path in edited if (name := _inside(root, path))]
     if not pages and not sources:
         return None
-    if not (cached := _cached(root)) and _has_wiki(root) and session.first_time("refresh"):
+    cached = _cached(root)
+    if not cached and _has_wiki(root) and not is_looking(files) and session.first_time("refresh"):
         from loam_tui.engine.core import Engine
 
         Engine(root).refresh()

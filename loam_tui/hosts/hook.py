@@ -10,9 +10,10 @@ import signal
 import sys
 
 from loam_tui.base.places import find_workspace
+from loam_tui.hosts import background
 from loam_tui.hosts.adapters import ADAPTERS
 from loam_tui.hosts.events import BEFORE, IGNORE, PROMPT, START, Adapter, Event, Payload
-from loam_tui.scars.files import ARMED, ScarFiles, may_use_redis
+from loam_tui.scars.files import ARMED, ScarFiles
 
 MAX_PAYLOAD = 16_000_000  # bytes
 SECONDS = 4
@@ -55,14 +56,18 @@ class Call:
             self.handle(event, ScarFiles(find_workspace(event.cwd)))
 
     def handle(self, event: Event, files: ScarFiles) -> None:
-        if event.kind == BEFORE and not _has_candidate(files, event.command):
-            return
+        if event.kind == BEFORE:
+            background.keep_in_step(files, before_command=True)
+            if not _has_candidate(files, event.command):
+                return
         from loam_tui.hosts.reactions import react
 
         if event.kind == START or (event.kind == PROMPT and self.adapter.may_miss_start):
             self.limit(SECONDS_TO_BRIEF)
         if words := react(event, files, self.host, self.adapter):
             self.answer((self.adapter.deny if event.kind == BEFORE else self.adapter.tell)(event, words))
+        if event.kind not in (BEFORE, START):  # last, since changing a scar has already synced
+            background.keep_in_step(files, before_command=False)
 
     def answer(self, answer: Payload | None) -> None:
         self.limit(0)
@@ -78,6 +83,8 @@ class Call:
     def give_up(self, seconds: float) -> None:
         try:
             self.fault(f"it gave up after {seconds} s")
+            if self.event and self.event.kind != BEFORE:
+                background.finish_looking(ScarFiles(find_workspace(self.cwd)))
         finally:
             os._exit(0)
 
@@ -92,8 +99,10 @@ class Call:
             files.add_fault(one_line(mask(f"{where}: {cause}"[:5000]), 400))
             if self.event and self.event.kind == START:
                 from loam_tui.hosts.briefing import short_brief
+                from loam_tui.scars.sessions import Session
 
-                self.answer(self.adapter.tell(self.event, short_brief(files)))
+                words = short_brief(files, Session(files, self.event.session))
+                self.answer(self.adapter.tell(self.event, words))
         except Exception as error:
             print(f"loam-hook: {cause}; and that could not be recorded: {error}", file=sys.stderr)
 
@@ -102,8 +111,6 @@ def _has_candidate(files: ScarFiles, command: str) -> bool:
     """Whether a scar's program appears in the command's text."""
     names = files.names()
     if names is None or any(name and name != ARMED and name in command for name in names):
-        return True
-    if may_use_redis():
         return True
     if ARMED in names:
         files.mark_running(command)

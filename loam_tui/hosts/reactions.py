@@ -4,7 +4,7 @@ import os
 
 from loam_tui.hosts.events import AFTER, BEFORE, EDIT, PROMPT, READ, START, Adapter, Event
 from loam_tui.scars.files import ARMED, ScarFiles, running_mark
-from loam_tui.scars.sessions import Session
+from loam_tui.scars.sessions import SHORT_BRIEF, Session
 
 TYPE_CHECKING = False  # importing typing would slow the events that need nothing else from it
 if TYPE_CHECKING:
@@ -34,7 +34,10 @@ def react(event: Event, files: ScarFiles, host: str, adapter: Adapter) -> str | 
         return None if event.name == "afterFileEdit" else _notices(files, session, [], paths)
     if names and ARMED in names:
         _guard(event, files).disarm()
-    if event.kind == START or (event.kind == PROMPT and adapter.may_miss_start):
+    if names and event.kind == START:
+        _guard(event, files).book.active()  # this agent's PATH may hold what an earlier one lacked
+    may_lack_brief = adapter.may_miss_start or session.was_told(SHORT_BRIEF)
+    if event.kind == START or (event.kind == PROMPT and may_lack_brief):
         from loam_tui.hosts.briefing import greet
 
         return greet(files, session, host, is_new=event.kind == START and not event.call)

@@ -3,17 +3,17 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.settings import Settings, load_settings
 from loam_tui.base.text import age, one_line, printable
 from loam_tui.scars import live
-from loam_tui.scars.files import FAULTS, ScarFiles
+from loam_tui.scars.files import FAULTS, SYNCED, ScarFiles
 from loam_tui.scars.learning import MAX_ACTION, MAX_ERROR, with_witness
 from loam_tui.scars.masking import clean
 from loam_tui.scars.matching import significant
-from loam_tui.scars.model import ACTIVE, BLOCKING, CLEARED, NOTE, STATES, WATCHING, Scar, scar_id
+from loam_tui.scars.model import ACTIVE, BLOCKING, CLEARED, NOTE, STATES, WATCHING, Scar, healed, scar_id
 from loam_tui.scars.reflex import Line, Reflex, first_unexcused
 from loam_tui.scars.store import Store, Table
 
@@ -22,8 +22,14 @@ class ScarBook:
     """Safe to use from any thread. Reading local scars creates nothing. Methods raise LoamError."""
 
     def __init__(
-        self, root: str, patience: float = 10, files: ScarFiles | None = None, local: bool = False
+        self,
+        root: str,
+        patience: float = 10,
+        files: ScarFiles | None = None,
+        local: bool = False,
+        for_agent: bool = False,
     ) -> None:
+        self._for_agent = for_agent  # whether this process has the agent's environment
         self._local = local
         self.root = os.path.realpath(root)
         self._patience = patience
@@ -49,7 +55,7 @@ class ScarBook:
         return load_settings(self.root)
 
     def reflex(self) -> Reflex:
-        return Reflex(self.files, self.settings.scars_reflex_threshold)
+        return Reflex(self.files, self.settings.scars_reflex_threshold, self._for_agent)
 
     def sync(self, insist: bool = False) -> str | None:
         """Exchange scars with Redis, if it is set up. Says why, if that could not be done."""
@@ -58,6 +64,7 @@ class ScarBook:
         from loam_tui.scars.sharing import Server
 
         try:
+            self.files.write(SYNCED, "")
             return Server(self.files, settings.scars_redis_url).sync(
                 Store(self.files, self._patience), insist
             )
@@ -85,9 +92,21 @@ class ScarBook:
         """Blocking scars, then watching ones, newest first."""
         with self.reading() as table:
             stored = table.in_states(*ACTIVE)
+        reflex = self.reflex()
         with _explained():
-            scars = [scar for scar in map(self.reflex().explain, stored) if scar.state in ACTIVE]
+            scars = [scar for scar in map(reflex.explain, stored) if scar.state in ACTIVE]
+        self.settle(reflex)
         return sorted(scars, key=lambda scar: (scar.state != BLOCKING, -scar.failed_at, scar.id))
+
+    def settle(self, reflex: Reflex) -> None:
+        """Heal the scars whose cause a look found gone, so that everyone else agrees with whoever looked."""
+        if not reflex.gone:
+            return
+        with suppress(LoamError), self.writing(sync=False) as table:  # the store may be read-only
+            for seen in reflex.gone:
+                scar = table.get(seen.id)
+                if scar and (scar.state, scar.failed_at) == (BLOCKING, seen.failed_at):
+                    table.put(healed(scar))
 
     def clearable(self) -> list[Scar]:
         """What clearing all removes: also scars that are only lifted for now, and notes."""
@@ -159,10 +178,11 @@ class ScarBook:
         )
 
     def check(self, command: str, cwd: str | None = None) -> Scar | None:
-        """The scar for which the hook would deny this command. Changes nothing."""
+        """The scar for which the hook would deny this command. It spends no retry."""
         reflex, line = self.reflex(), Line(command, os.path.join(self.root, cwd or ""))
         with self.reading() as table:
             scar = first_unexcused(reflex.verdict(table, line))
+        self.settle(reflex)
         return scar and reflex.explain(scar, blocks=True)
 
     def find(self, wanted: str) -> Scar:

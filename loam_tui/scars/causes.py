@@ -32,6 +32,8 @@ _TAKE_TEXT = words("-e -m --message --regexp")
 
 
 def describe(cause: Cause) -> str:
+    if cause.sort == "environment":
+        return "this Python is externally managed, so pip needs a virtual environment"
     return {
         PROGRAM: f"the program {cause.name} is missing",
         MODULE: f"{cause.owner} has no module {cause.name}",
@@ -42,6 +44,8 @@ def describe(cause: Cause) -> str:
 
 
 def remedy(cause: Cause) -> str:
+    if cause.sort == "environment":
+        return "Using a virtual environment"
     if cause.kind in (FLAG, SUBCOMMAND):
         return f"Upgrading or changing {cause.owner.partition(' ')[0]}"
     return f"Installing {cause.name}"
@@ -50,7 +54,7 @@ def remedy(cause: Cause) -> str:
 def needs(cause: Cause, step: Step) -> bool:
     """Whether a step asks for the thing that is missing or rejected. A prerequisite is never asked for."""
     if cause.kind == PROGRAM:
-        return cause.name in step.needs
+        return step.runner == f"{cause.owner} {cause.name}" if cause.owner else cause.name in step.needs
     if cause.kind == MODULE:
         return step.runner == cause.owner and any(
             name == cause.name or name.startswith((f"{cause.name}.", f"{cause.name}/"))
@@ -98,7 +102,8 @@ def path_before(kind: str, word: str, step: Step) -> str | None:
             if kind == SUBCOMMAND and arg == word and not previous.startswith("-"):
                 return " ".join(path)
         is_verb = arg[:1].isalpha() and arg.replace("-", "").isalnum() and not takes_files
-        if kind == SUBCOMMAND or (is_verb and len(path) < room):
+        is_toolchain = arg[:1] == "+" and not previous  # cargo +nightly
+        if kind == SUBCOMMAND or is_toolchain or (is_verb and len(path) < room and previous != "-C"):
             path.append(arg)
         previous = arg
     return None
@@ -114,6 +119,8 @@ def is_lifted_by(cause: Cause, step: Step, by_hand: bool = False) -> bool:
         return True
     if any(is_lifted_by_file(cause, path) for path in effects.touched(step)):
         return True
+    if effects.moves_the_tree(step):
+        return not by_hand and _may_be_in_the_tree(cause)
     if (packages := effects.installed(step)) is None:
         return False
     if not by_hand and (cause.kind != PREREQUISITE or not effects.is_package_install(step)):
@@ -124,6 +131,13 @@ def is_lifted_by(cause: Cause, step: Step, by_hand: bool = False) -> bool:
         return step.program not in _NOT_PYTHON and (not packages or names_package(cause, step))
     is_system = step.program in effects.SYSTEM_MANAGERS and (cause.sort or "conda" not in step.program)
     return not packages or bool(is_system) or names_package(cause, step)
+
+
+def _may_be_in_the_tree(cause: Cause) -> bool:
+    """Whether another revision of the project could define what is missing."""
+    if cause.kind == MODULE:
+        return cause.name not in effects.PROJECT_TOOLS | {"pip"}
+    return cause.kind in (FLAG, SUBCOMMAND) and is_local(cause)
 
 
 def names_package(cause: Cause, step: Step) -> bool:
@@ -144,7 +158,8 @@ def is_lifted_by_file(cause: Cause, path: str) -> bool:
     stem = os.path.splitext(parts[-1])[0]
     if cause.kind in (FLAG, SUBCOMMAND):
         program = cause.owner.partition(" ")[0]
-        if stem in (program, f"{program}-{cause.name}"):
+        settings = {f".{program}", f".{program}config", f".{program}rc"}
+        if stem in (program, f"{program}-{cause.name}") or not settings.isdisjoint(parts[-2:]):
             return True
         return parts[-1] in _TOOL_SETTINGS and not effects.PROJECT_TOOLS.isdisjoint(cause.owner.split())
     if cause.kind == MODULE or cause.sort == "module":
@@ -154,7 +169,7 @@ def is_lifted_by_file(cause: Cause, path: str) -> bool:
 
 def inputs(cause: Cause, failed: list[Step]) -> set[str]:
     """The files that told a failed line what to install. Editing one of them may be the fix."""
-    if cause.kind == MODULE and " " in cause.owner:
+    if (cause.kind == MODULE and " " in cause.owner) or (cause.kind == PROGRAM and cause.owner):
         return set(_TOOL_SETTINGS)  # a runner such as `uv run` installs what the manifest lists
     if cause.kind != PREREQUISITE:
         return set()
@@ -167,7 +182,7 @@ def inputs(cause: Cause, failed: list[Step]) -> set[str]:
 
 def is_local(cause: Cause) -> bool:
     """Whether a cause belongs to one sub-project, not to the whole machine."""
-    if cause.kind in (MODULE, PREREQUISITE):
+    if cause.kind in (MODULE, PREREQUISITE) or (cause.kind == PROGRAM and cause.owner):
         return True
     subject = [cause.name] if cause.kind == PROGRAM else cause.owner.split()
     return not (effects.PROJECT_TOOLS | words("npm pnpm yarn cargo go")).isdisjoint(subject)

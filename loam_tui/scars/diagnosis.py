@@ -23,6 +23,7 @@ _PROGRAMS = (
     ),
     ("unknown command", rf"^fish: Unknown command:? ({_NAME})"),
 )
+_UV_PROGRAMS = (("failed to spawn", rf"^error: Failed to spawn: `({_NAME})`"),)
 _MODULES = (
     ("no module named", rf"No module named {_QUOTE}?(\w[\w.]*\w|\w)"),
     ("cannot find", r"Cannot find (?:module|package) '([\w@][\w@./-]*)'"),
@@ -56,6 +57,8 @@ _SUBCOMMANDS = (
     ("is not a", rf"'({_NAME})' is not an? \S+ command"),
     ("invalid choice", rf"argument (?!-)\S+: invalid choice: '({_NAME})'"),
     ("unknown command", rf"^go ({_NAME}): unknown command"),
+    ("no command named", rf'has no command named "({_NAME})"'),
+    ("does not exist", rf'^The command "({_NAME})" does not exist'),
     ("invalid operation", rf"^E: Invalid operation ({_NAME})"),
 )
 # What these reject is decided by the project's code or scripts, not by the tool.
@@ -71,6 +74,7 @@ _GOT_GOING = (
     "subprocess",
     "npm ERR!",
     "husky",
+    "git diff --no-index",  # outside a repository, git diff takes other flags
 )
 _MAX_LINE = 500
 
@@ -91,6 +95,10 @@ def diagnose(steps: list[Step], output: str) -> tuple[Cause, Step] | None:
         for step in steps:
             if name in step.needs:
                 return Cause(PROGRAM, name), step
+    for name, _ in _names(_UV_PROGRAMS, output) if "No such file" in output else ():
+        for step in steps:
+            if needs(cause := Cause(PROGRAM, name, "uv run"), step):
+                return cause, step
     for name, line in _names(_MODULES, output):
         for step in steps if "is a package" not in line else ():
             if needs(cause := Cause(MODULE, name, step.runner), step):
@@ -107,6 +115,8 @@ def diagnose(steps: list[Step], output: str) -> tuple[Cause, Step] | None:
 
 def prerequisite(output: str) -> Cause | None:
     """What the error says is absent, whether or not the command names it."""
+    if "error: externally-managed-environment" in output:
+        return Cause(PREREQUISITE, "virtualenv", sort="environment")
     for sort, patterns in (
         ("module", _MODULES[:1]),
         ("program", _BUILD_PROGRAMS + _PROGRAMS),
@@ -125,7 +135,9 @@ def _could_be_from(step: Step, line: str) -> bool:
         return False
     if " " in signature and ": error: " not in line:
         return True
-    return signature in ("error", "fatal", "e", "__main__.py") or step.program.lower() in signature
+    return (
+        signature in ("error", "fatal", "e", "__main__.py", "cacerror") or step.program.lower() in signature
+    )
 
 
 def _rejected(kind: str, name: str, line: str, steps: list[Step]) -> tuple[Cause, Step] | None:
@@ -142,6 +154,8 @@ def _rejected(kind: str, name: str, line: str, steps: list[Step]) -> tuple[Cause
         return None
     cause, step = found[0]
     verbs = set(cause.owner.split()[1:])
+    if step.program == "cargo":
+        verbs.discard("test")  # it hands the tests only what follows `--`
     if step.program in _RUN_OUR_CODE or (step.program in _SCRIPT_RUNNERS and verbs & _SCRIPT_VERBS):
         return None
     is_ours = step.program not in PROJECT_TOOLS | {"pip"} and (

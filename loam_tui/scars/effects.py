@@ -45,8 +45,22 @@ _ENVIRONMENT = words(
     " virtualenv venv ensurepip update-alternatives xcode-select rustup nix-shell"
 )
 _SETUP_WORDS = ("install", "setup", "bootstrap")
+_SETUP_TARGETS = words("tools deps dependencies venv env init dev develop sync prepare")
+_MOVES_THE_TREE = words("checkout switch pull merge rebase reset restore stash cherry-pick revert apply am")
 _SEARCH_VARIABLES = ("PATH", "HOME", "ENV", "ROOT", "PREFIX", "VERSION", "TOOLCHAIN", "PYTHON")
-_BUILD_VARIABLES = ("FLAGS", "CC", "CXX", "BUILD", "USE_", "CUDA", "CMAKE", "BINARY", "INDEX", "CONFIG")
+_BUILD_VARIABLES = (
+    "FLAGS",
+    "CC",
+    "CXX",
+    "BUILD",
+    "USE_",
+    "CUDA",
+    "CMAKE",
+    "BINARY",
+    "INDEX",
+    "CONFIG",
+    "PIP_",
+)
 
 _WAITS = words(
     "sleep wait watch loop curl wget http ping nc ssh scp rsync dig gh kubectl docker docker-compose podman"
@@ -58,7 +72,8 @@ _PASSING_ERRORS = (
     "etimedout|enotfound|eai_again|network|could not resolve|name resolution|name or service|unreachable|"
     "temporar|try again|too many requests|rate limit|service unavailable|bad gateway|internal server error|"
     "error: 50|http 50|ssl|tls |.lock| lock|locked|busy|already in use|eaddrinuse|not ready|pending|"
-    "in progress|killed|interrupt|no space left|out of memory|flaky|reformatted|were modified|fixed"
+    "in progress|killed|interrupt|no space left|out of memory|flaky|reformatted|were modified|fixed|"
+    "starting up|shutting down|sigkill|e404|error 404|404 not found|expired|throttl"
 )
 
 
@@ -88,6 +103,8 @@ def installed(step: Step) -> list[str] | None:
             return []
     if step.program in _READ_ONLY or step.program in PROJECT_TOOLS or step.program == "git":
         return None
+    if step.program in ("make", "just", "task", "mage") and not _SETUP_TARGETS.isdisjoint(step.operands):
+        return []
     named = [step.program, *(word for word in args[: 3 if step.program else None] if " " not in word)]
     if any(hint in os.path.basename(word) for word in named for hint in _SETUP_WORDS):
         return []
@@ -103,10 +120,19 @@ def changes_environment(step: Step) -> bool:
         return sets_search_path(step.args)
     if step.program in _ENVIRONMENT:
         return not {"--version", "list", "ls", "versions", "which"} & set(step.args)
-    verbs = {"activate", "venv", "env", "shell", "create", "use"} if step.program in _MANAGERS else set()
+    verbs = (
+        {"activate", "venv", "env", "shell", "create", "use", "config"}
+        if step.program in _MANAGERS
+        else set()
+    )
     if step.program == "git":
         return any(word.startswith("alias.") for word in step.args)
     return step.split()[0] in verbs
+
+
+def moves_the_tree(step: Step) -> bool:
+    """Whether a step may change any of the project's files without naming them."""
+    return step.program == "git" and step.split()[0] in _MOVES_THE_TREE
 
 
 def sets_search_path(assignments: tuple[str, ...], building: bool = False) -> bool:
@@ -137,9 +163,5 @@ def may_pass_by_itself(steps: list[Step], output: str) -> bool:
             return True
         if is_read_only(step) and any(word.startswith(("/tmp", "/var", "/proc", "~")) for word in step.args):
             return True  # it looks at something that we cannot see change
-    return is_passing_error(output)
-
-
-def is_passing_error(output: str) -> bool:
     lowered = output.lower()
     return any(phrase in lowered for phrase in _PASSING_ERRORS.split("|"))

@@ -3,6 +3,7 @@
 scars/scars.db      the scars
 scars/live/names    the programs that a scar could block; rewritten whenever a scar changes
 scars/live/faults   the hook's recent faults
+scars/synced        written whenever Redis is asked for changes
 scars/sessions/     what each agent has run and been told
 scars/running/      a mark for each command that started while an identical retry was being held
 """
@@ -14,7 +15,7 @@ import time
 from loam_tui.base import places
 
 FORMAT = 1
-NAMES, FAULTS = "live/names", "live/faults"
+NAMES, FAULTS, SYNCED = "live/names", "live/faults", "synced"
 ARMED = "<armed>"  # among the names while an identical retry would be denied
 FAULTS_KEPT = 20
 FAULT_LIFE = 24 * 3600
@@ -64,6 +65,13 @@ class ScarFiles:
             os.unlink(self.path(name))
         except FileNotFoundError:
             return
+
+    def age(self, name: str) -> float:
+        """Seconds since a file was written; endless if it never was."""
+        try:
+            return abs(time.time() - os.lstat(self.path(name)).st_mtime)
+        except FileNotFoundError:
+            return float("inf")
 
     def times(self, folder: str) -> dict[str, float]:
         """When each file in a folder was written."""

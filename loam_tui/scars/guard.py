@@ -20,15 +20,18 @@ _NOTE_AFTER = 3  # failures
 
 class Guard:
     def __init__(self, files: ScarFiles, session: str, patience: float) -> None:
-        self.book = ScarBook(files.root, patience, files)
+        self.book = ScarBook(files.root, patience, files, for_agent=True)
         self.reflex = self.book.reflex()
         self.session = Session(files, session)
 
     def before(self, command: str, cwd: str) -> str | None:
         """The words of a denial, or None to let the command run."""
         line = Line(command, cwd)
-        with self.book.reading() as table:
-            stopping = self.reflex.verdict(table, line, self.session.name)
+        stopping = self._verdict(line)
+        if stopping and self.book.settings.scars_storage == "redis":
+            self.book.sync()  # a teammate may just have cleared it
+            stopping = self._verdict(line)
+        self.book.settle(self.reflex)
         names = self.book.files.names()
         if not stopping and names is not None:  # else the write below restores them
             if ARMED in names and not all(map(is_read_only, line.steps)):
@@ -42,6 +45,10 @@ class Guard:
             for scar in () if culprit else scars:
                 table.put(scar._replace(excused=False))
         return culprit and denial(self.reflex.explain(culprit, blocks=True))
+
+    def _verdict(self, line: Line) -> list[Scar]:
+        with self.book.reading(sync=False) as table:
+            return self.reflex.verdict(table, line, self.session.name)
 
     def after(self, line: Line, result: Result) -> str | None:
         """Learn from a command. May give a note for the agent."""

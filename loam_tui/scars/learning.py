@@ -12,13 +12,13 @@ from loam_tui.scars.model import (
     ACTIVE,
     BLOCKING,
     FLAG,
-    HEALED,
     PREREQUISITE,
     PROGRAM,
     SUBCOMMAND,
     WATCHING,
     Cause,
     Scar,
+    healed,
     scar_id,
 )
 from loam_tui.scars.reflex import Line, Reflex, changes_an_input, heals_by_success
@@ -33,16 +33,9 @@ _MAX_OUTPUT = 20_000
 _TRIES = 3  # commands after a failure that may be its alternative
 _CUT_SHORT = (124, 130, 137, 143)  # time-outs and signals
 _CAUSE_WORDS = (
-    "not found",
-    "no module",
-    "cannot find",
-    "unknown",
-    "unrecogni",
-    "invalid",
-    "illegal",
-    "no such",
+    *("not found", "no module", "cannot find", "no such", "fatal error", "failed to spawn", "externally-man"),
+    *("unknown", "unrecogni", "invalid", "illegal", "unexpected argument", "is not a", "not defined: -"),
 )
-_MORE_CAUSE_WORDS = ("unexpected argument", "is not a", "not defined: -", "fatal error")
 
 
 class Result(NamedTuple):
@@ -64,7 +57,7 @@ class Lesson:
         self.changes[scar.id] = self.changes.get(scar.id, scar)._replace(**values)  # type: ignore[arg-type]
 
     def _heal(self, scar: Scar) -> None:
-        self._change(scar, state=HEALED, ended_at=time.time(), armed="", excused=False)
+        self.changes[scar.id] = healed(self.changes.get(scar.id, scar))
 
     def _causes(self) -> list[tuple[Scar, Cause]]:
         ours = (s for s in self.table.with_cause() if s.by_hand or s.machine == self.reflex.machine)
@@ -112,6 +105,7 @@ class Lesson:
             if effects.installed(step) is not None
             or effects.changes_environment(step)
             or effects.touched(step)
+            or effects.moves_the_tree(step)
         ]
         only = significant(line.steps)
         is_one_install = len(only) == 1 and effects.is_package_install(only[0])
@@ -125,7 +119,7 @@ class Lesson:
         steps = [step for step in line.steps if result.exit_code != 0 or not step.decides]
         if not result.exit_code:  # a pipe may hide a failure, but most output is not worth a search
             lowered = result.output[-_MAX_OUTPUT:].lower()
-            if not steps or not any(word in lowered for word in _CAUSE_WORDS + _MORE_CAUSE_WORDS):
+            if not steps or not any(word in lowered for word in _CAUSE_WORDS):
                 return None
         from loam_tui.scars.diagnosis import diagnose
 
@@ -173,7 +167,8 @@ class Lesson:
                 or result.exit_code in _CUT_SHORT
                 or effects.may_pass_by_itself(line.steps, result.output[-_MAX_OUTPUT:])
             )
-            scar = Scar(identity, action, "", error, WATCHING, armed=session.name if repeats else "")
+            armed = reflex.holder(session.name) if repeats else ""
+            scar = Scar(identity, action, "", error, WATCHING, armed=armed)
             scar = scar._replace(program=significant(line.steps)[-1].program)
         relative = os.path.relpath(folder, reflex.root)
         scar = scar._replace(
@@ -243,9 +238,8 @@ class Lesson:
 def _up_to(cause: Cause, output: str) -> str:
     """The lines that lead up to the cause, which a long build log would otherwise bury."""
     lines, name = output.splitlines(), cause.name.lstrip("-").lower()
-    hints = (*_CAUSE_WORDS, *_MORE_CAUSE_WORDS)
     for index in reversed(range(len(lines))):
-        if name in (lowered := lines[index].lower()) and any(hint in lowered for hint in hints):
+        if name in (lowered := lines[index].lower()) and any(hint in lowered for hint in _CAUSE_WORDS):
             return "\n".join(lines[max(0, index - 5) : index + 1])
     return output
 
@@ -270,10 +264,8 @@ def with_witness(cause: Cause, root: str, folder: str) -> Cause:
     if cause.kind in (FLAG, SUBCOMMAND):
         program = cause.owner.partition(" ")[0]
         found = os.path.realpath(live.which(program, folder, search) or os.sep)
-        if found.startswith(root + os.sep) and family(program) not in effects.PROJECT_TOOLS | {
-            "pip",
-            "python",
-        }:
+        is_installed = family(program) in effects.PROJECT_TOOLS | {"pip", "python"}
+        if found.startswith(root + os.sep) and not is_installed:
             cause = cause._replace(sort="own")
     return cause._replace(witness=live.witness(cause, folder, search))
 

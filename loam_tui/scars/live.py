@@ -5,12 +5,26 @@ import sys
 import time
 
 from loam_tui.base.places import STATE
-from loam_tui.scars.causes import MANIFESTS
+from loam_tui.scars.causes import MANIFESTS, is_local
 from loam_tui.scars.files import read_text
 from loam_tui.scars.model import FLAG, MODULE, PROGRAM, SUBCOMMAND, Cause, scar_id
+from loam_tui.scars.steps import Step
 
 _NOT_SOURCE = {".git", STATE, "node_modules", "__pycache__", ".venv", "venv", ".tox", ".mypy_cache"}
 _WALK_SECONDS = 0.25
+_INCLUDES = ("/usr/include", "/usr/local/include", "/opt/homebrew/include")
+# Where a tool finds subcommands that are not in its own file.
+_ADD_ONS = {
+    "cargo": ("~/.cargo/bin", "~/.cargo/config.toml", ".cargo/config.toml", "~/.rustup/settings.toml"),
+    "docker": (
+        "~/.docker/cli-plugins",
+        "/usr/libexec/docker/cli-plugins",
+        "/usr/local/lib/docker/cli-plugins",
+    ),
+    "gh": ("~/.local/share/gh/extensions", "~/.config/gh/config.yml"),
+    "git": ("~/.gitconfig", "~/.config/git/config"),
+    "helm": ("~/.local/share/helm/plugins", "~/Library/helm/plugins"),
+}
 
 
 def machine() -> str:
@@ -44,38 +58,88 @@ def which(name: str, folder: str, search: str) -> str | None:
 
 def witness(cause: Cause, folder: str, search: str) -> str:
     """What the file system shows of a cause: where the missing thing is, or the rejecting tool's version."""
+    if not (found := locate(cause, folder, search)):
+        return ""
     if cause.kind in (FLAG, SUBCOMMAND):
-        program = cause.owner.partition(" ")[0]
+        return f"{os.stat(found).st_size} {os.stat(found).st_mtime_ns}"
+    return found if cause.sort == "environment" else os.path.realpath(found)
+
+
+def locate(cause: Cause, folder: str, search: str) -> str:
+    """The file that a cause is about: the missing thing, or the tool that refused. Empty if there is none."""
+    program = cause.owner.partition(" ")[0]
+    if cause.kind in (FLAG, SUBCOMMAND):
         found = which(f"{program}-{cause.name}", folder, search) or which(program, folder, search)
-        return f"{os.stat(found).st_size} {os.stat(found).st_mtime_ns}" if found else ""
-    if cause.kind == PROGRAM or cause.sort == "program":
-        return os.path.realpath(found) if (found := which(cause.name, folder, search)) else ""
-    if cause.kind == MODULE or cause.sort == "module":
-        return os.path.realpath(found) if (found := _find_module(cause, folder, search)) else ""
-    places = ("/usr/include", "/usr/local/include", "/opt/homebrew/include")
-    return next((place for place in places if os.path.exists(os.path.join(place, cause.name))), "")
+    elif cause.sort == "environment":
+        found = which(program or "pip", folder, search)
+    elif cause.kind == PROGRAM or cause.sort == "program":
+        own = _nearest(folder, f".venv/bin/{cause.name}") if cause.kind == PROGRAM and cause.owner else None
+        found = own or which(cause.name, folder, search)
+    elif cause.kind == MODULE or cause.sort == "module":
+        found = _find_module(cause, folder, search)
+    else:  # a header, which may be a folder down, as in `python3.12/Python.h`
+        paths = (os.path.join(top, inner, cause.name) for top in _INCLUDES for inner in ("", *_listing(top)))
+        found = next(filter(os.path.exists, paths), None)
+    return found or ""
 
 
-def _find_module(cause: Cause, folder: str, search: str) -> str | None:
-    typed = cause.owner.rpartition(" ")[2] or "python3"
-    if os.path.basename(typed) == "node":
-        while not os.path.exists(path := os.path.join(folder, "node_modules", cause.name)):
-            if folder == (folder := os.path.dirname(folder)):
-                return None
-        return path
-    places = [folder, *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
-    prefixes = [os.path.join(folder, ".venv")] if " " in cause.owner else []
+def add_ons(cause: Cause, folder: str, search: str) -> list[str]:
+    """What changes when a tool gains a flag or subcommand from a plug-in."""
+    program = cause.owner.partition(" ")[0]
+    paths = [os.path.join(folder, os.path.expanduser(path)) for path in _ADD_ONS.get(program, ())]
+    if is_local(cause):
+        paths += [_nearest(folder, "node_modules") or "", *_site_packages(program, True, folder, search)]
+    return paths
+
+
+def is_defined_for(cause: Cause | None, step: Step, folder: str) -> bool:
+    """Whether pytest may learn a flag from this step's plug-in, settings or conftest.py."""
+    if cause is None or cause.kind != FLAG or step.program != "pytest":
+        return False
+    if {"-p", "-c"} & set(step.args):
+        return True
+    tests = (os.path.normpath(os.path.join(folder, path)) for path in step.operands if "\0" not in path)
+    files = filter(None, (_nearest(path, "conftest.py") for path in tests))
+    return any(cause.name in (read_text(path) or "") for path in files)
+
+
+def _nearest(folder: str, name: str) -> str | None:
+    while not os.path.exists(path := os.path.join(folder, name)):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return path
+
+
+def _site_packages(typed: str, has_runner: bool, folder: str, search: str) -> list[str]:
+    """Every folder in which this program's Python may keep packages."""
+    prefixes = [_nearest(folder, ".venv")] if has_runner else []
     if program := which(typed, folder, search):
         prefixes.append(prefix := os.path.dirname(os.path.dirname(program)))
         if not os.path.exists(os.path.join(prefix, "pyvenv.cfg")):
             real = os.path.dirname(os.path.dirname(os.path.realpath(program)))
             prefixes += [real, os.path.join(real, "local"), os.path.expanduser("~/.local")]
-    for prefix in prefixes:
-        for version in _listing(library := os.path.join(prefix, "lib")):
-            if version.startswith("python"):
-                places += [
-                    os.path.join(library, version, kind) for kind in ("site-packages", "dist-packages")
-                ]
+            # The versions behind a pyenv, asdf or mise shim, and a macOS user's packages.
+            for shelf in (
+                f"{prefix}/versions",
+                f"{prefix}/installs/python",
+                os.path.expanduser("~/Library/Python"),
+            ):
+                prefixes += [os.path.join(shelf, version) for version in _listing(shelf)]
+    return [
+        os.path.join(prefix, "lib", version, kind)
+        for prefix in filter(None, prefixes)
+        for version in _listing(os.path.join(prefix, "lib"))
+        if version.startswith("python")
+        for kind in ("site-packages", "dist-packages")
+    ]
+
+
+def _find_module(cause: Cause, folder: str, search: str) -> str | None:
+    typed = cause.owner.rpartition(" ")[2] or "python3"
+    if os.path.basename(typed) == "node":
+        return _nearest(folder, f"node_modules/{cause.name}")
+    places = [folder, *filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))]
+    places += _site_packages(typed, " " in cause.owner, folder, search)
     *packages, last = cause.name.split(".")
     for place in places:
         for entry in _listing(inner := os.path.join(place, *packages)):

@@ -1,5 +1,7 @@
 """How alike two steps are, from 0 to 1. `reflex_threshold` is measured on this scale."""
 
+import os
+
 from loam_tui.scars.effects import PLAIN_TOOLS, SCAFFOLDING, installed
 from loam_tui.scars.steps import Step, words
 
@@ -26,6 +28,8 @@ def _parts(step: Step) -> tuple[str, list[str], set[str], set[str]]:
     subcommand, rest = step.split()
     subcommand = _SPELLINGS.get((step.program, "", subcommand), subcommand)
     plain = step.program in PLAIN_TOOLS
+    if step.program == "git" and step.args[:1] == ("-C",):
+        rest = rest[2:]  # as good as a `cd`
     flags = set()
     for word in rest:
         if word.startswith("-"):
@@ -34,7 +38,10 @@ def _parts(step: Step) -> tuple[str, list[str], set[str], set[str]]:
                 flags.add(_SPELLINGS.get((step.program, subcommand, flag), flag))
     quiet = _COSMETIC | _COSMETIC_IN_INSTALLS if installed(step) else _COSMETIC
     cosmetic = {flag for flag in flags if flag.partition("=")[0] in quiet and not plain}
-    return subcommand, [word for word in rest if not word.startswith("-")], flags - cosmetic, cosmetic
+    operands = [word for word in rest if not word.startswith("-")]
+    if not installed(step):  # to an installer, `./torch` is not `torch`
+        operands = [os.path.normpath(word) if "/" in word else word for word in operands]
+    return subcommand, operands, flags - cosmetic, cosmetic
 
 
 def similarity(scarred: Step, step: Step, by_hand: bool) -> float | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from typing import Any, NamedTuple
 
 from loam_tui.scars.files import FORMAT
@@ -21,7 +22,7 @@ class Cause(NamedTuple):
     kind: str
     name: str
     owner: str = ""  # who lacks or rejects it, as typed: `python3`, `gh pr diff`
-    sort: str = ""  # of a prerequisite: "module", "program" or "header"; "own" for the project's own tool
+    sort: str = ""  # of a prerequisite: module, program, header or environment; "own" for the project's tool
     witness: str = ""  # what the file system showed at the failure
 
 
@@ -49,13 +50,17 @@ class Scar(NamedTuple):
     failures: int = 1
     failed_at: float = 0.0
     ended_at: float = 0.0
-    armed: str = ""  # the agent session in which nothing has changed since the failure
+    armed: str = ""  # the worktree and agent session in which nothing has changed since the failure
     excused: bool = False  # the next attempt goes through
 
 
 def scar_id(*identity: str) -> str:
     """The same failure always gets the same id, so writers that race make one scar."""
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:10]
+
+
+def healed(scar: Scar) -> Scar:
+    return scar._replace(state=HEALED, ended_at=time.time(), armed="", excused=False)
 
 
 def to_row(scar: Scar) -> dict[str, Any]:

@@ -7,10 +7,20 @@ from functools import cached_property
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count
 from loam_tui.scars import causes, effects, live
-from loam_tui.scars.files import ScarFiles
+from loam_tui.scars.files import ScarFiles, short_name
 from loam_tui.scars.masking import mask
 from loam_tui.scars.matching import matches, significant
-from loam_tui.scars.model import BLOCKING, FLAG, HEALED, MODULE, PREREQUISITE, SUBCOMMAND, WATCHING, Scar
+from loam_tui.scars.model import (
+    BLOCKING,
+    FLAG,
+    HEALED,
+    MODULE,
+    PREREQUISITE,
+    PROGRAM,
+    SUBCOMMAND,
+    WATCHING,
+    Scar,
+)
 from loam_tui.scars.shell import MAX_COMMAND, parse
 from loam_tui.scars.steps import Step, family
 from loam_tui.scars.store import Table
@@ -68,14 +78,20 @@ def heals_by_success(scar: Scar) -> bool:
 
 
 class Reflex:
-    def __init__(self, files: ScarFiles, threshold: float) -> None:
+    def __init__(self, files: ScarFiles, threshold: float, for_agent: bool = False) -> None:
         self.files = files
         self.root = files.root
         self.threshold = threshold
+        self.for_agent = for_agent
+        self.gone: list[Scar] = []  # this machine's scars whose cause a look has found gone
 
     @cached_property
     def machine(self) -> str:
         return live.machine()
+
+    def holder(self, session: str) -> str:
+        """Whose identical retry is held: one agent's, in this worktree."""
+        return f"{short_name(self.root)} {session}"
 
     def verdict(self, table: Table, line: Line, session: str | None = None) -> list[Scar]:
         """The scars that stop this line, a person's first. They may be excused."""
@@ -91,10 +107,12 @@ class Reflex:
     def _stops(self, scar: Scar, line: Line, session: str | None) -> bool:
         if scar.state != BLOCKING:
             is_same = scar.action == line.text and self.place(scar) == line.cwd
-            return is_same and session in (None, scar.armed) and self._holds_retry(scar)
+            is_held = session is None or scar.armed == self.holder(session)
+            return is_same and is_held and self._holds_retry(scar)
         if not scar.by_hand and self._dormant(scar):
             return False
-        for step in self.steps_hit(scar, line):
+        advised = _advised(scar, line)
+        for step in (step for step in self.steps_hit(scar, line) if _as_typed(step) not in advised):
             before = line.steps[: line.steps.index(step)]
             if scar.cause and self._adds_prerequisite(scar, step):
                 continue
@@ -104,7 +122,8 @@ class Reflex:
                 continue
             if not scar.by_hand and (not step.decides or any(e.program in _ENDS_EARLY for e in before)):
                 continue
-            if not self._is_gone(scar, line.folder(step) or line.cwd):
+            folder = line.folder(step) or line.cwd
+            if not self._is_gone(scar, folder) and not live.is_defined_for(scar.cause, step, folder):
                 return True
         return False
 
@@ -118,7 +137,11 @@ class Reflex:
         if scar.by_hand:
             wanted = significant(parse(scar.action))
             hits = [[s for s in line.steps if matches(each, s, self.threshold, True)] for each in wanted]
-            return hits[0] if hits and all(hits) else []
+            if not hits or not all(hits):
+                return []
+            if scar.cause and scar.cause.kind in (PROGRAM, MODULE):  # `python3` may have what `python` lacks
+                return [step for step in hits[0] if step.runner == wanted[0].runner]
+            return hits[0]
         if (cause := scar.cause) is None:
             return []
         if cause.kind == PREREQUISITE:
@@ -156,18 +179,38 @@ class Reflex:
         return None
 
     def _is_gone(self, scar: Scar, folder: str) -> bool:
+        is_gone = self._looks_gone(scar, folder)
+        if is_gone and scar.machine == self.machine and folder == self.place(scar):
+            self.gone.append(scar)
+        return is_gone
+
+    def _searches(self, scar: Scar, folder: str) -> set[str]:
+        """The PATHs to look along. What a person's has held all along says nothing of the agent's."""
+        own, then = os.environ.get("PATH", ""), dict(scar.facts).get("PATH")
+        if then is None or scar.machine != self.machine or scar.cause is None:
+            return {own}
+        if (
+            own == then
+            or self.for_agent
+            or live.is_newer(live.locate(scar.cause, folder, own), scar.failed_at)
+        ):
+            return {own, then}
+        return {then}
+
+    def _looks_gone(self, scar: Scar, folder: str) -> bool:
         if (cause := scar.cause) is None:
             return False
         inputs = () if scar.by_hand else causes.inputs(cause, parse(scar.action))
         places = {folder, os.path.join(self.root, scar.scope)}
         if any(live.is_newer(os.path.join(at, name), scar.failed_at) for at in places for name in inputs):
             return True
-        searches = {os.environ.get("PATH", "")}
-        if scar.machine == self.machine:
-            searches.add(dict(scar.facts).get("PATH", ""))
+        searches = self._searches(scar, folder)
         seen = {live.witness(cause, folder, search) for search in searches} - {""}
         if cause.kind in (FLAG, SUBCOMMAND):
             if cause.sort == "own" and live.changed_since(self.root, scar.failed_at):
+                return True
+            add_ons = (path for search in searches for path in live.add_ons(cause, folder, search))
+            if not scar.by_hand and any(live.is_newer(path, scar.failed_at) for path in add_ons):
                 return True
             return bool(cause.witness and seen - {cause.witness})
         if cause.sort == "module":  # ninja and cmake also come as programs
@@ -179,7 +222,8 @@ class Reflex:
         return bool(seen)
 
     def _holds_retry(self, scar: Scar) -> bool:
-        if not scar.armed or scar.machine != self.machine or time.time() - scar.failed_at > RETRY_SECONDS:
+        is_here = scar.armed.startswith(self.holder("")) and scar.machine == self.machine
+        if not is_here or time.time() - scar.failed_at > RETRY_SECONDS:
             return False
         return not self.files.times("running") and not live.changed_since(self.root, scar.failed_at)
 
@@ -208,9 +252,21 @@ class Reflex:
             return BLOCKING, "Recorded by hand.", heals
         if blocks or self._holds_retry(scar):
             heals = "Any edit, any command that changes something, or a message from the user."
-            return BLOCKING, "It has just failed, and nothing has changed since.", heals
+            return BLOCKING, "The same agent has just run it, and nothing has changed since it failed.", heals
         failed = f"It failed {count(scar.failures, 'time')}"
         return WATCHING, f"{failed}, but its error names no lasting cause, so it may pass next time.", success
+
+
+def _as_typed(step: Step) -> tuple[object, ...]:
+    return step.env, step.needs, step.runner, step.program, step.args
+
+
+def _advised(scar: Scar, line: Line) -> set[tuple[object, ...]]:
+    """The steps of a person's alternative, if the line follows it. A scar never denies its own advice."""
+    if not (scar.by_hand and scar.alternative):
+        return set()
+    advice, failed = ({*map(_as_typed, parse(text))} for text in (scar.alternative, scar.action))
+    return advice if advice <= {*map(_as_typed, line.steps)} and not advice <= failed else set()
 
 
 def _environment(step: Step) -> tuple[object, ...]:

@@ -7,6 +7,7 @@ from loam_tui.scars.files import FORMAT, ScarFiles, private, short_name
 
 RECENT = 5
 LIFE = 14 * 86400
+BRIEF, SHORT_BRIEF = "brief", "short brief"  # topics
 
 
 class Session:

@@ -148,9 +148,14 @@ class _Reader:
         first, folder = len(self.steps), self.folder
         self.script(script, step.decides)
         self.folder = folder
+        flags = "".join(word for word in step.args[: step.args.index(script)] if word[:1] == "-")
+        has_own_path = "l" in flags or "i" in flags or step.typed not in step.needs  # a profile, or sudo
         self.steps[first:] = [
             inner._replace(
-                env=step.env + inner.env, via=step.via + inner.via, writes=step.writes + inner.writes
+                env=step.env + inner.env,
+                via=step.via + inner.via,
+                writes=step.writes + inner.writes,
+                needs=() if has_own_path else inner.needs,
             )
             for inner in self.steps[first:]
         ]

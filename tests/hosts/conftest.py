@@ -1,1 +1,1 @@
-from tests.scars.conftest import agent, programs  # noqa: F401
+from tests.scars.conftest import agent, later, programs, redis_server  # noqa: F401

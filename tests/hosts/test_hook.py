@@ -19,7 +19,7 @@ HEAVY = {"textual", "rich", "git", "yaml", "rapidfuzz", "redis", "click", "impor
 
 def start(agent, setup=""):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([sys.executable, "-c", RUN.format(setup), "claude"], cwd=agent.root, **pipes)
+    return subprocess.Popen([sys.executable, "-Pc", RUN.format(setup), "claude"], cwd=agent.root, **pipes)
 
 
 def before(agent, command):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from loam_tui.base.settings import Settings
-from loam_tui.hosts import hook
+from loam_tui.hosts import background, hook
 from loam_tui.hosts.catalog import HOSTS
 from loam_tui.scars.matching import similarity
 from loam_tui.scars.shell import MAX_COMMAND, parse
@@ -22,6 +22,11 @@ def test_similarities():
 def test_defaults():
     for name in ("storage", "max_scars", "reflex_threshold"):
         assert f"| `{name}` | `{getattr(Settings(), f'scars_{name}')}` |" in SCARS
+
+
+def test_how_soon_shared_scars_arrive():
+    assert f"every {background.SYNC_SECONDS} seconds" in SCARS
+    assert f"over {background.STALE_SECONDS} seconds old" in SCARS
 
 
 def test_hosts_and_limits():

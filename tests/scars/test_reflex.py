@@ -166,6 +166,30 @@ CAUSES = [
     ("pytest --cov a", "pytest: error: unrecognized arguments: --cov", "pytest b --cov=x", "pytest a"),
     ("git lfs pull", "git: 'lfs' is not a git command.", "git lfs ls-files", "git add lfs"),
     ("cargo nextest run", "error: no such command: `nextest`", "cargo nextest list", "cargo test"),
+    (
+        "cargo test --nocapture",
+        "error: unexpected argument '--nocapture'",
+        "cargo test --nocapture",
+        "cargo test -- --nocapture",
+    ),
+    ("cargo build -Z x", "error: unexpected argument '-Z'", "cargo build -Z y", "cargo +nightly build -Z x"),
+    ("git -C a log --nope", "fatal: unrecognized argument: --nope", "git log --nope", "git -C a diff --nope"),
+    ("pnpm i", "bash: pnpm: command not found", "bash -c 'pnpm test'", "bash -lc 'pnpm test'"),
+    ("pnpm i", "bash: pnpm: command not found", "make lint && pnpm i", "make tools && pnpm i"),
+    (
+        "npx vitest --runInBand",
+        "CACError: Unknown option `--runInBand`",
+        "npx vitest a --runInBand",
+        "npx jest --runInBand",
+    ),
+    ("terraform lint", 'Terraform has no command named "lint".', "terraform lint a", "terraform fmt"),
+    ("uv run mypy", "error: Failed to spawn: `mypy`\nNo such file or directory", "uv run mypy src", "mypy"),
+    (
+        "pip install rich",
+        "error: externally-managed-environment",
+        "pip3 install -q rich",
+        "PIP_BREAK_SYSTEM_PACKAGES=1 pip install rich",
+    ),
     ("pip install psycopg2", "Error: pg_config executable not found.", "pip install psycopg2", "pip list"),
     (
         "pip install lxml",
@@ -201,6 +225,7 @@ def test_a_named_cause_outlives_edits_and_prompts(agent, failed, error, same, ot
         ("source env.sh && jq .", "bash: jq: command not found"),
         ("sudo jq .", "sudo: jq: command not found"),
         ("pip install torch", "ReadTimeoutError: timed out"),
+        ("git diff --cached", "error: unknown option `cached'\nusage: git diff --no-index [<options>]"),
         ("pytest", RED),
     ],
 )
@@ -340,6 +365,9 @@ def test_any_change_lets_a_red_test_run_again(agent, change):
     [
         ("npm test", "connect ECONNREFUSED", 1),
         ("go test ./...", "", 124),
+        ("cargo build", "rustc (signal: 9, SIGKILL: kill)", 101),
+        ("npm view ours@2", "npm error code E404", 1),
+        ("python manage.py migrate", "FATAL: the database system is starting up", 1),
         ("gh pr checks 8", "1 check failing", 1),
         ("sleep 5; ./ready", "no", 1),
         ("cat /tmp/job.out", "No such file or directory", 1),

@@ -163,7 +163,7 @@ def test_clones_share_scars_and_other_projects_do_not(agent, project, tmp_path, 
     assert other.book.active()[0].fired == 2
     assert not Agent(Project(tmp_path / "stranger").root).denial("make deploy")
     other.book.clear([scar.id])
-    assert not agent.denial("make deploy")
+    assert agent.shell("PreToolUse", "make deploy") == {}
 
 
 def test_a_project_is_one_however_its_remote_is_spelt(project):
