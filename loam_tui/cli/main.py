@@ -1,5 +1,6 @@
 """`loam-tui`: opens the dashboard, or loads the one command that was asked for."""
 
+import gc
 import os
 from importlib import import_module
 
@@ -88,4 +89,10 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    cli(prog_name="loam-tui")
+    # A command is short and makes many objects but little garbage: collecting, and freeing them one by one
+    # on the way out, would take a fifth of its time. The dashboard turns the collector on again.
+    gc.disable()
+    try:
+        cli(prog_name="loam-tui")
+    finally:
+        gc.freeze()

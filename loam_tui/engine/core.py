@@ -7,6 +7,8 @@ import threading
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
@@ -15,26 +17,31 @@ from loam_tui.base.settings import load_settings
 from loam_tui.engine.notices import write_notices
 from loam_tui.engine.snapshot import ScarView, Snapshot
 from loam_tui.engine.work import load_work
-from loam_tui.freshness.assess import assess
+from loam_tui.freshness.assess import CACHE_NAME, assess
 from loam_tui.freshness.git import Git
 from loam_tui.freshness.history import start_reading
 from loam_tui.freshness.repository import Repository
-from loam_tui.freshness.tree import ignored_paths
+from loam_tui.freshness.tree import ignored_paths, start_reading_tree
 from loam_tui.memory.dates import local_now
-from loam_tui.memory.layout import Layout, find_layout
-from loam_tui.memory.workspace import Progress, load_memory, no_progress
+from loam_tui.memory.layout import Layout, find_layout, list_memory
+from loam_tui.memory.workspace import Progress, no_progress, read_memory
 from loam_tui.memory.writer import Writer
-from loam_tui.scars.book import ScarBook
+from loam_tui.scars.files import ScarFiles
+
+if TYPE_CHECKING:
+    from loam_tui.scars.book import ScarBook
 
 
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
     """A scan makes a great many objects and no garbage, and the collector would walk them again and again."""
+    was_on = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        gc.enable()
+        if was_on:
+            gc.enable()
 
 
 class Engine:
@@ -46,12 +53,17 @@ class Engine:
         self.settings = load_settings(self.root)
         self.cache = Cache(self.root, on_disk=use_cache)
         self.writer = Writer(self.root)
-        self.scars = ScarBook(self.root)
         self.notices = self.writer.recover()  # to be told to the user once
         if is_foreign(self.root):
             self.notices.append(".loam is tracked by git, or is not a folder, so it is not used.")
         self._git = Git(self.root)
         self._scanning = threading.RLock()
+
+    @cached_property
+    def scars(self) -> "ScarBook":
+        from loam_tui.scars.book import ScarBook
+
+        return ScarBook(self.root)
 
     def layout(self) -> Layout:
         """Where memory is kept, without reading it."""
@@ -65,10 +77,12 @@ class Engine:
             self.settings = settings = load_settings(self.root)
             now = now or local_now()
             layout = self.layout()
-            repository = Repository(self._git, self.cache)
-            if layout.wiki is not None and not self.cache.has("history"):
+            start_reading_tree(self._git)
+            look = cache(lambda: Repository(self._git, self.cache))
+            entries, repository = list_memory(layout, lambda: look().files), look()
+            if layout.wiki is not None and not self.cache.has(CACHE_NAME):
                 start_reading(self._git, repository.tree)
-            memory = load_memory(layout, self.cache, repository.files, progress)
+            memory = read_memory(layout, entries, self.cache, repository.files, progress)
             verdicts = assess(repository, memory, self.cache, now, progress)
             work = load_work(memory, self.cache)
             snapshot = Snapshot(now, settings, memory, repository, verdicts, work, self.read_scars())
@@ -92,6 +106,8 @@ class Engine:
 
     def read_scars(self) -> ScarView:
         try:
+            if self.settings.scars_storage == "local" and not os.path.lexists(ScarFiles(self.root).folder):
+                return ScarView()
             return ScarView(tuple(self.scars.active()), tuple(self.scars.notes()), tuple(self.scars.faults()))
         except (LoamError, OSError) as error:
             return ScarView(faults=(str(error),))

@@ -19,7 +19,7 @@ class _StoppedError(Exception):
 
 
 class Live:
-    """The callbacks come from a background thread. An error is reported, and the next change tries again.
+    """Calls back from a background thread. A failed scan goes to `fail`, and the next change tries again.
 
     A change is published twice: at once with the earlier findings and False, then with new ones and True.
     """
@@ -30,11 +30,12 @@ class Live:
         publish: Callable[[Snapshot, bool], None],
         progress: Progress,
         say: Callable[[str], None],
+        fail: Callable[[str], None] | None = None,
     ) -> None:
         self._engine = engine
         self._publish = publish
         self._progress = progress
-        self._say = say
+        self._fail = fail or say
         self._wake = threading.Event()
         self._everything = threading.Event()
         self._stopping = False
@@ -92,6 +93,6 @@ class Live:
                     self._scan()
             except Exception as error:
                 if not self._stopping:
-                    self._say(str(error) if isinstance(error, LoamError) else f"The scan failed: {error!r}")
+                    self._fail(str(error) if isinstance(error, LoamError) else f"The scan failed: {error!r}")
             if self._watcher.ident is None and not self._stopping:
                 self._watcher.start()

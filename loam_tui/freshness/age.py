@@ -1,7 +1,7 @@
 """F4: a page is old, and speaks of things that do not stay still."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 
 from loam_tui.freshness.verdict import Evidence
 from loam_tui.memory.document import Document
@@ -26,7 +26,7 @@ def volatile_mention(page: Document, cited_line: int | None) -> tuple[str, int] 
 
 
 def too_old(written: float, volatile: tuple[str, int], now: datetime) -> Evidence | None:
-    if (days := (now.astimezone(UTC).date() - datetime.fromtimestamp(written, UTC).date()).days) <= MAX_DAYS:
+    if (days := int(now.timestamp() // 86400 - written // 86400)) <= MAX_DAYS:
         return None
     return Evidence(
         "F4", False, None, volatile[1], note=f"not checked for {days} days, and names {volatile[0]}"

@@ -1,6 +1,7 @@
 """Every page's verdict, judging again only the pages that a change could have reached."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache as once
@@ -8,15 +9,15 @@ from functools import cache as once
 from loam_tui.base.cache import Cache
 from loam_tui.base.parallel import MIN_BATCH, compute_all
 from loam_tui.freshness.age import too_old
-from loam_tui.freshness.code_pages import ALWAYS, judge_code_page, recorded_id
+from loam_tui.freshness.code_pages import judge_code_page, recorded_id
 from loam_tui.freshness.git import GitError
-from loam_tui.freshness.judge import ANY_COMMIT, ANY_FILE, ANY_MANIFEST, ANY_REMOVAL, Judge, Judged
+from loam_tui.freshness.judged import ALWAYS, ANY_COMMIT, ANY_FILE, ANY_MANIFEST, ANY_REMOVAL, Judged
 from loam_tui.freshness.manifests import is_manifest
 from loam_tui.freshness.repository import Repository
-from loam_tui.freshness.resolve import wiki_folders
 from loam_tui.freshness.reviews import Reviews
 from loam_tui.freshness.verdict import Verdict, verdict_of
 from loam_tui.freshness.versions import outdated_by_newer_pages
+from loam_tui.memory.document import Document
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory, Progress, no_progress
 
@@ -73,11 +74,16 @@ def assess(
 ) -> dict[str, Verdict]:
     """F1-F4 for each wiki page and guidance file."""
     tree, root = repository.tree, repository.root
-    ground = (tree.problem or "", *tree.shallow, *wiki_folders(memory))
+    ground = (tree.problem or "", *tree.shallow, *memory.wiki_folders)
     old = cache.get(CACHE_NAME, Assessment) or Assessment()
     touched = _touched(repository, old) if old.ground == ground else None
     reviews = Reviews(repository)
-    judge = once(lambda: Judge(repository, memory, reviews))
+
+    @once
+    def judge() -> Callable[[Document], Judged]:
+        from loam_tui.freshness.judge import Judge
+
+        return Judge(repository, memory, reviews).judge
 
     def holds(judged: Judged) -> bool:
         if touched is None or not touched.isdisjoint(judged.watched):
@@ -91,7 +97,7 @@ def assess(
             return judge_code_page(repository, page, content_id)
         if not page.readable or tree.problem:
             return Judged(Verdict("unknown", reason=tree.problem or page.problem or ""))
-        return judge().judge(page)
+        return judge()(page)
 
     pages = memory.of_kind("page", "guidance")
     stamps = {p.path: f"{p.digest or p.problem}:{p.real}:{reviews.stamp(p.path)}" for p in pages}

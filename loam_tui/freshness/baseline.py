@@ -10,11 +10,11 @@ from typing import NamedTuple
 from loam_tui.freshness.renames import UNCOMMITTED
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.reviews import Review
+from loam_tui.freshness.verdict import MAX_COMMITS
 from loam_tui.memory.dates import Moment, moment_or_none
 from loam_tui.memory.document import Document, page_date
 from loam_tui.memory.front import FrontMatterError, read_fields
 
-MAX_COMMITS = 50
 _NOT_SAYING = re.compile(
     r"""
       ^>\ *Flagged\ \d{4}-.* | ^\#+\ *(?:Related\ pages|Mentioned\ in)\ *$ | <!--\ *loam-ignore[^>\n]*>

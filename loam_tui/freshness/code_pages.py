@@ -4,16 +4,13 @@ import hashlib
 import posixpath
 from dataclasses import replace
 
-from loam_tui.freshness.baseline import MAX_COMMITS
-from loam_tui.freshness.judge import Judged
+from loam_tui.freshness.judged import ALWAYS, Judged
 from loam_tui.freshness.repository import Repository
-from loam_tui.freshness.verdict import Evidence, Verdict, verdict_of
+from loam_tui.freshness.verdict import MAX_COMMITS, Evidence, Verdict, verdict_of
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import first
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import UnreadableError, read_bytes
-
-ALWAYS = "/always"  # watched by a page whose source git does not see
 
 
 def recorded_id(page: Document) -> str | None:

@@ -67,11 +67,18 @@ class Git:
             self._running.discard(process)
 
     def start_early(self, *args: str) -> None:
-        """Let git work on a slow command now, for a later `run` with the same arguments."""
+        """Let git work on a slow command now, for a later `run` of the same. It replaces any other."""
+        self._drop_early()
         with contextlib.suppress(OSError, GitError):
-            if not self._early:
-                output = tempfile.TemporaryFile()  # noqa: SIM115  (`run` closes it)
-                self._early[args] = self._start(args, output), output
+            output = tempfile.TemporaryFile()  # noqa: SIM115  (`run` closes it)
+            self._early[args] = self._start(args, output), output
+
+    def _drop_early(self) -> None:
+        with contextlib.suppress(KeyError):
+            process, file = self._early.popitem()[1]
+            with file:
+                process.kill()
+                self._finish(process)
 
     def run(self, *args: str, stdin: bytes = b"") -> str:
         """Git's output, decoded as file names are. Raises GitError."""
@@ -112,10 +119,7 @@ class Git:
         for process in list(self._running):
             with contextlib.suppress(OSError):
                 process.kill()
-        while self._early:
-            process, file = self._early.popitem()[1]
-            with file:
-                self._finish(process)
+        self._drop_early()
         with self._reading:
             for reader in self._readers.values():
                 reader.clear_cache()

@@ -3,12 +3,13 @@
 import os
 import posixpath
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from loam_tui.freshness.age import volatile_mention
 from loam_tui.freshness.baseline import Baseline
+from loam_tui.freshness.judged import ANY_COMMIT, ANY_FILE, ANY_MANIFEST, ANY_REMOVAL, Judged
 from loam_tui.freshness.names import Names, is_history
 from loam_tui.freshness.renames import UNCOMMITTED
 from loam_tui.freshness.repository import Repository
@@ -22,21 +23,6 @@ from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory
 
 _FOLDER_SAMPLE = 20
-# What else a verdict may watch. No part of a path has a slash.
-ANY_FILE, ANY_COMMIT, ANY_MANIFEST, ANY_REMOVAL = "/file", "/commit", "/manifest", "/removal"
-
-
-@dataclass(frozen=True, slots=True)
-class Judged:
-    """A verdict, with what would make it worth judging again."""
-
-    verdict: Verdict
-    watched: tuple[str, ...] = ()  # folded parts of paths: a change to any path with such a part
-    on_disk: tuple[tuple[str, bool], ...] = ()  # paths that git may be ignoring, and whether they were there
-    # For the triggers that depend on today's date and on other pages, and so are never cached:
-    written: float | None = None
-    volatile: tuple[str, int] | None = None
-    pinned: tuple[str, ...] = ()
 
 
 class Judge:

@@ -24,18 +24,11 @@ class Target(NamedTuple):
     members: tuple[str, ...] | None = None  # for a folder or pattern, every file that is or was in it
 
 
-def wiki_folders(memory: Memory) -> tuple[str, ...]:
-    """Where git keeps the wiki, each with its closing slash: its root, and the folders that it links in."""
-    wiki = memory.layout.in_wiki("")
-    linked = (d.real for d in memory.documents.values() if d.real != d.path and d.path.startswith(wiki))
-    return (wiki, *sorted({folder + "/" for real in linked if (folder := posixpath.dirname(real))}))
-
-
 class Resolver:
     def __init__(self, repository: Repository, memory: Memory) -> None:
         self._files = repository.files
         self._ever = repository.history.touching
-        self._wiki = wiki_folders(memory)
+        self._wiki = memory.wiki_folders
         self._groups: dict[str, tuple[str, ...]] = {}
 
     def is_memory(self, path: str) -> bool:

@@ -9,6 +9,10 @@ from loam_tui.base.places import STATE, git_common_dir, repository_top
 from loam_tui.freshness.git import Git, GitError
 from loam_tui.memory.layout import file_stamp
 
+_STATUS = (
+    *("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "-uall", "--no-renames"),
+    *("--ignore-submodules=all", "--", "."),
+)
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
@@ -56,16 +60,21 @@ def ignored_paths(git: Git) -> list[str]:
     return listing.split("\0")[:-1]
 
 
+def start_reading_tree(git: Git) -> None:
+    """Let git look at the working tree while the caller does something else."""
+    if repository_top(git.root) is not None:
+        git.start_early(*_STATUS)
+
+
 def read_tree(git: Git, cache: Cache) -> Tree:
     """Never raises GitError: a tree that git cannot read has a `problem`."""
     if (top := repository_top(git.root)) is None:
         return Tree(problem="this folder is not in a git repository; run git init and commit")
     prefix = "" if top == git.root else os.path.relpath(git.root, top).replace(os.sep, "/") + "/"
-    options = "--porcelain=v2 -z --branch --no-ahead-behind -uall --no-renames --ignore-submodules=all"
     try:
         about: dict[str, str] = {}
         dirty: dict[str, str] = {}
-        for row in git.run("status", *options.split(), "--", ".").split("\0"):
+        for row in git.run(*_STATUS).split("\0"):
             if row.startswith("# "):
                 key, _, about[key] = row[2:].partition(" ")
             elif row[:1] in _FIELDS_BEFORE_PATH:

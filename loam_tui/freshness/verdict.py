@@ -7,6 +7,7 @@ from typing import Literal
 
 from loam_tui.base.text import count
 
+MAX_COMMITS = 50  # in one piece of evidence
 Status = Literal["stale", "changed", "unknown", "fresh", "uncited"]
 STATUSES: tuple[Status, ...] = ("stale", "changed", "unknown", "fresh", "uncited")  # worst first
 Trigger = Literal["F1", "F2", "F3", "F4"]

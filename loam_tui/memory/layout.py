@@ -3,7 +3,7 @@
 import os
 import posixpath
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -158,7 +158,7 @@ def _work_kind(inner: str, kind: Kind) -> Kind:
     return "note" if "/" in inner or inner.lower() == "readme.md" else kind
 
 
-def _listing(layout: Layout, known: Iterable[str]) -> Iterator[tuple[str, str, Kind]]:
+def _listing(layout: Layout, known: Callable[[], Iterable[str]]) -> Iterator[tuple[str, str, Kind]]:
     root = layout.root
     seen: set[str] = set()
 
@@ -178,15 +178,18 @@ def _listing(layout: Layout, known: Iterable[str]) -> Iterator[tuple[str, str, K
             yield path, real, "checkpoint"
     if layout.wiki == "":
         yield from wiki()
-    nested = (path for path in known if path.endswith(("/AGENTS.md", "/CLAUDE.md", "/.claude.local.md")))
+    nested = (path for path in known() if path.endswith(("/AGENTS.md", "/CLAUDE.md", "/.claude.local.md")))
     for path in (*(name for name in _names(root, "") if name.lower() in GUIDANCE_NAMES), *sorted(nested)):
         yield path, _real(root, path), "guidance"
     for path, real in _markdown(root, ".claude/rules", seen):
         yield path, real, "guidance"
 
 
-def list_memory(layout: Layout, known: Iterable[str] = ()) -> dict[str, Entry]:
-    """Every memory file, each once, ignored by git or not. Nested guidance is looked for among `known`."""
+def list_memory(layout: Layout, known: Callable[[], Iterable[str]]) -> dict[str, Entry]:
+    """Every memory file, each once, ignored by git or not.
+
+    Nested guidance is looked for among the `known` files, which are asked for last: git may be at work.
+    """
     by_real: dict[str, Entry] = {}
     for path, real, kind in _listing(layout, known):
         if real in by_real and (path != real or by_real[real].kind != kind):
@@ -195,5 +198,5 @@ def list_memory(layout: Layout, known: Iterable[str] = ()) -> dict[str, Entry]:
             stamp = file_stamp(os.stat(f"{layout.root}/{path}"))
         except OSError as error:
             stamp = f"error {error.errno}"
-        by_real[real] = Entry(path, real, kind, stamp)
+        by_real[real] = Entry(path, real, kind, f"{kind}:{real}:{stamp}")
     return {entry.path: entry for entry in sorted(by_real.values())}

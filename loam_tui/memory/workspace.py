@@ -13,7 +13,7 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.places import is_inside, is_plain_inside
 from loam_tui.base.text import one_line, printable
 from loam_tui.memory.document import Document, Kind
-from loam_tui.memory.layout import Layout, list_memory
+from loam_tui.memory.layout import Entry, Layout, list_memory
 from loam_tui.memory.links import Links, fold
 
 MAX_FILE_BYTES = 8_000_000
@@ -91,6 +91,13 @@ class Memory:
         return cache.memo(name, shape, stamps, lambda path: compute(self.documents[path]))
 
     @cached_property
+    def wiki_folders(self) -> tuple[str, ...]:
+        """Where git keeps the wiki, each with its closing slash: its root, and what it links in."""
+        wiki = self.layout.in_wiki("")
+        linked = (d.real for d in self.documents.values() if d.real != d.path and d.path.startswith(wiki))
+        return (wiki, *sorted({folder + "/" for real in linked if (folder := posixpath.dirname(real))}))
+
+    @cached_property
     def links(self) -> Links:
         return Links(self.layout, self.documents, self.files)
 
@@ -117,11 +124,18 @@ class Memory:
         raise LoamError(f"There is no {kinds[0] if kinds else 'page'} {one_line(name, 80)}. {hint}")
 
 
-def load_memory(
-    layout: Layout, cache: Cache, files: Collection[str] = (), progress: Progress = no_progress
+def load_memory(layout: Layout, cache: Cache, files: Collection[str] = ()) -> Memory:
+    return read_memory(layout, list_memory(layout, lambda: files), cache, files)
+
+
+def read_memory(
+    layout: Layout,
+    entries: dict[str, Entry],
+    cache: Cache,
+    files: Collection[str],
+    progress: Progress = no_progress,
 ) -> Memory:
     """Read what changed since the cache was written. An unreadable file is kept, with its `problem`."""
-    entries = list_memory(layout, files)
     places = {path: number for number, path in enumerate(entries)}
 
     def read(path: str) -> Document:
@@ -138,5 +152,5 @@ def load_memory(
             title = one_line(posixpath.basename(path))
             return Document(path, entry.real, entry.kind, title, problem=error.cause)
 
-    stamps = {path: f"{entry.kind}:{entry.real}:{entry.stamp}" for path, entry in entries.items()}
+    stamps = {path: entry.stamp for path, entry in entries.items()}
     return Memory(layout, cache.memo("documents", Document, stamps, read, in_parallel=True), files)
