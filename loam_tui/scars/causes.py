@@ -28,6 +28,18 @@ _PACKAGES = {
 }
 _NOT_PYTHON = words("npm pnpm yarn bun cargo go gem bundle composer dotnet")
 _LISTS = (".txt", ".in", ".yml", ".yaml", ".toml", ".lock")
+_MAY_NOT_IMPORT = (
+    "try",
+    "sys.path",
+    "chdir",
+    "sys.modules",
+    "if ",
+    "suppress",
+    "install",
+    "exit",
+    '"""',
+    "'''",
+)
 _TAKE_TEXT = words("-e -m --message --regexp")
 
 
@@ -68,7 +80,7 @@ def _imports(step: Step) -> list[str]:
     if step.module:
         return [step.program]
     flag, code, *_ = (*step.args, "", "")
-    if any(guard in code for guard in ("try", "sys.path", "chdir", "sys.modules", "if ", "suppress", '"""')):
+    if any(guard in code for guard in _MAY_NOT_IMPORT):
         return []
     if step.program == "node" and flag in ("-e", "-p", "--eval"):
         return re.findall(r"""\brequire\(['"]([^'"]+)['"]\)""", code)

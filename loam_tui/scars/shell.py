@@ -50,6 +50,8 @@ def _chain(node: Node, links: list[_Link]) -> list[_Link]:
         if child.type in _OPERATORS and links:
             links[-1].operator = child.type
         elif child.type in _CHAINS:
+            if child.type == "heredoc_redirect" and links:
+                links[-1].redirects += [part for part in child.children if part.type == "heredoc_body"]
             _chain(child, links)
         elif child.type == "file_redirect" and links:
             links[-1].redirects.append(child)
@@ -141,6 +143,9 @@ class _Reader:
             quoted=frozenset(quoted), folder=self.folder, writes=self.written(redirects)
         )
         step = step._replace(decides=decides and step.decides)
+        bodies = [text_of(each) for each in redirects if each.type == "heredoc_body"]
+        if bodies and step.program == "python" and step.args in ((), ("-",)):
+            step = step._replace(args=("-c", bodies[-1]))  # the same program, handed over another way
         if (script := _inline_script(step)) is None:
             self.steps.append(step)
             self.follow(step)

@@ -159,6 +159,18 @@ CAUSES = [
         "node -p \"require('ws').x\"",
         "node a.js",
     ),
+    (
+        "python - <<'E'\nimport yaml\nE",
+        "No module named 'yaml'",
+        "python <<E\nimport os\nimport yaml\nE",
+        "cat > a.py <<E\nimport yaml\nE",
+    ),
+    (
+        "python -m yaml",
+        "No module named yaml",
+        "cd . && python - <<E 2>&1\nimport yaml\nE",
+        "python - <<E\ntext = '''\nimport yaml\n'''\nE",
+    ),
     ("gh pr diff 8 --stat", "unknown flag: --stat", "gh pr diff 9 --stat", "gh pr view 8 --stat"),
     ("ls | cat -A", "cat: illegal option -- A", "cat -nA x", "ls -A"),
     ("grep -oP x f", "grep: invalid option -- P", "grep -P y g", "grep -e -P f"),
