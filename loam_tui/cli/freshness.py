@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count
-from loam_tui.cli.common import command, emit, open_engine, progress_line, start_dir, wants_json
+from loam_tui.cli.common import command, emit, open_engine, progress_line, start_dir, wants_json, warn
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -68,8 +69,14 @@ def _as_text(snapshot: "Snapshot", everything: bool) -> "Iterator[str]":
 @click.option("--all", "everything", is_flag=True, help="List the fresh, uncited and unknown pages too.")
 def freshness(names: tuple[str, ...], fail_on: str | None, everything: bool) -> None:
     """Say which pages the code has moved away from. Name a page to see its evidence."""
+    from loam_tui.engine.status import cannot_judge
+
     with progress_line() as progress:
         snapshot = open_engine().refresh(progress=progress)
+    if snapshot.settings.wiki_root and snapshot.layout.wiki is None:
+        raise LoamError(cannot_judge(snapshot)[0])
+    for obstacle in cannot_judge(snapshot) if fail_on and wants_json() else ():
+        warn(obstacle)
     paths = dict.fromkeys(snapshot.memory.find(name, start=start_dir()).path for name in names)
     pages = list(filter(None, map(snapshot.page, paths))) if names else snapshot.pages
     if wants_json():

@@ -95,8 +95,9 @@ def demote(pages: tuple[str, ...], reason: str, yes: bool) -> None:
 
 
 @command("loam-tui undo")
-def undo() -> None:
+@click.option("--skip", is_flag=True, help="Keep the latest action, so that undo reaches the one before.")
+def undo(skip: bool) -> None:
     """Take back the latest action, unless that would lose a later edit."""
-    from loam_tui.engine.undo import undo
+    from loam_tui.engine import undo
 
-    report(undo(open_engine()))
+    report((undo.skip if skip else undo.undo)(open_engine()))

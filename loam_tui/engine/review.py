@@ -5,6 +5,7 @@ that has changed since.
 """
 
 import posixpath
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -23,18 +24,23 @@ from loam_tui.memory.change import TRASH, Change
 from loam_tui.memory.dates import local_now, stamp, stamp_like
 from loam_tui.memory.document import UPDATE_KEYS, Document, page_date, update_key
 from loam_tui.memory.flags import add_flag, remove_flags
-from loam_tui.memory.front import FrontMatterError, read_fields, set_field
+from loam_tui.memory.front import FrontMatterError, body_start, newline_of, read_fields, set_field
 from loam_tui.memory.index import link_to, remove_from_indexes
+from loam_tui.memory.layout import ARCHIVE
 from loam_tui.memory.log import add_log_entry
-from loam_tui.memory.markdown import blob_id, parse_document
+from loam_tui.memory.markdown import blob_id, mask_code, parse_document
 
 MAX_REASON = 2000
+_CONFLICT = re.compile(r"^<{7} ", re.M)
 
 
 def _pages(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:
     if missing := [path for path in paths if path not in snapshot.verdicts]:
         raise LoamError(f"{missing[0]} is not a wiki page or a guidance file.")
-    return [snapshot.memory.documents[path] for path in dict.fromkeys(paths)]
+    pages = [snapshot.memory.documents[path] for path in dict.fromkeys(paths)]
+    if shims := [page.path for page in pages if page.is_shim]:
+        raise LoamError(f"{shims[0]} only points to AGENTS.md. Name that instead.")
+    return pages
 
 
 def _naming(snapshot: Snapshot, pages: list[Document]) -> str:
@@ -50,6 +56,28 @@ def _checked_reason(reason: str) -> str:
 def _log(change: Change, snapshot: Snapshot, verb: str, page: Document, note: str) -> None:
     layout = snapshot.layout
     add_log_entry(change, layout, local_now().date(), verb, layout.wiki_name(page.path), note)
+
+
+def _log_closing(change: Change, snapshot: Snapshot, verb: str, page: Document, note: str, text: str) -> None:
+    """The flag lines of `text` are taken out, so the log keeps any reason that it does not have yet."""
+    known = change.read(snapshot.layout.log, "") + note if snapshot.layout.log else ""
+    reasons = [flag.reason for flag in parse_document(page.path, text).flags if flag.reason not in known]
+    _log(change, snapshot, verb, page, " ".join([note, *(f"(Was flagged: {reason})" for reason in reasons)]))
+
+
+def _keep(
+    change: Change, snapshot: Snapshot, page: Document, reason: str, successor: str | None = None
+) -> str:
+    """Archive a page's text, and say where. What git ignores goes to the trash, and stays private."""
+    layout, repository = snapshot.layout, snapshot.repository
+    is_ignored = not repository.tree.problem and page.real not in repository.files
+    is_private = page.path.lower().endswith(".local.md") or (
+        is_ignored and not repository.is_ignored(layout.in_wiki(ARCHIVE, "page.md"))
+    )
+    if layout.wiki is not None and not is_private:
+        return archive_copy(change, layout, page.path, local_now().date(), reason, successor)
+    change.create(kept := change.free_name(f"{TRASH}/{page.path}"), change.read(page.path))
+    return kept
 
 
 def _as_seen(change: Change, page: Document) -> str:
@@ -79,7 +107,7 @@ def unflag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str
         for page in pages:
             if (cleared := remove_flags(text := change.read(page.path))) != text:
                 change.write(page.path, cleared)
-                _log(change, snapshot, "unflag", page, reason)
+                _log_closing(change, snapshot, "unflag", page, reason, text)
     return outcome_of(change, f"{'Unflagged' if change.paths else 'No flag on'} {_naming(snapshot, pages)}.")
 
 
@@ -99,6 +127,8 @@ def _vouch(
     engine: Engine, change: Change, snapshot: Snapshot, judge: Judge, page: Document, text: str
 ) -> None:
     """Write a page as true of the working tree now: no flag, today's date, and a record of what was seen."""
+    if _CONFLICT.search(mask_code(text)):
+        raise LoamError(f"{page.path} has a merge conflict. Resolve it first.")
     text = _dated(page, remove_flags(text), local_now())
     if page.source_path:
         text = restamp(text, snapshot.repository)
@@ -115,11 +145,23 @@ def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: st
     pages, reason, judge = _pages(snapshot, paths), _checked_reason(reason), _judge(snapshot)
     with engine.writer.change(f"confirm {_naming(snapshot, pages)}") as change:
         for page in pages:
-            _vouch(engine, change, snapshot, judge, page, _as_seen(change, page))
-            _log(change, snapshot, "confirm", page, reason)
+            _vouch(engine, change, snapshot, judge, page, text := _as_seen(change, page))
+            _log_closing(change, snapshot, "confirm", page, reason, text)
         if not engine.by_agent:
             mark_seen(change, snapshot, [page.path for page in pages])
-    return outcome_of(change, f"Confirmed {_naming(snapshot, pages)}.")
+    gone = [
+        row.summary for page in pages for row in snapshot.verdicts[page.path].evidence if row.trigger == "F2"
+    ]
+    warning = f" {gone[0]}, and the old path is no longer watched." if gone else ""
+    return outcome_of(change, f"Confirmed {_naming(snapshot, pages)}.{warning}")
+
+
+def _in_the_form_of(old: str, text: str) -> str:
+    """New text with the page's BOM and line ends and, if it brings none, the page's front matter."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\n", newline_of(old))
+    if body_start(text) or text.startswith("---"):
+        return "\ufeff" * old.startswith("\ufeff") + text
+    return old[: body_start(old)] + text
 
 
 def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: str = "") -> Outcome:
@@ -129,15 +171,12 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
     if not text.strip("\ufeff \t\r\n"):
         raise LoamError("The new text is empty. To retire the page, demote it.")
     with engine.writer.change(f"correct {layout.wiki_name(path)}") as change:
-        if remove_flags(old := _as_seen(change, page)) == remove_flags(text):
+        text = _in_the_form_of(old := _as_seen(change, page), text)
+        if remove_flags(old) == remove_flags(text):
             raise LoamError(f"The new text is the same as {path}. If the page is right, confirm it.")
-        if layout.wiki is None:
-            change.create(kept := change.free_name(f"{TRASH}/{path}"), old)
-        else:
-            successor = link_to(snapshot.memory, path)
-            kept = archive_copy(change, layout, path, local_now().date(), reason, successor)
+        kept = _keep(change, snapshot, page, reason, link_to(snapshot.memory, path))
         _vouch(engine, change, snapshot, judge, page, text)
-        _log(change, snapshot, "correct" if page.flags else "self-correct", page, reason)
+        _log_closing(change, snapshot, "correct" if page.flags else "self-correct", page, reason, text)
         if not engine.by_agent:
             mark_seen(change, snapshot, [path])
     return outcome_of(change, f"Corrected {layout.wiki_name(path)}. The old text is in {kept}.")
@@ -150,9 +189,16 @@ def demote(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str
     with engine.writer.change(f"demote {_naming(snapshot, pages)}") as change:
         for page in pages:
             _as_seen(change, page)
-            kept = archive_copy(change, snapshot.layout, page.path, local_now().date(), reason)
+            kept = _keep(change, snapshot, page, reason)
             change.remove(page.path)
             _log(change, snapshot, "demote", page, reason)
         remove_from_indexes(change, snapshot.memory, {page.path for page in pages})
     where = kept if len(pages) == 1 else posixpath.dirname(kept)
-    return outcome_of(change, f"Demoted {_naming(snapshot, pages)} to {where}.")
+    linking = {source for page in pages for source in snapshot.memory.links.backlinks.get(page.path, ())}
+    left = sorted(source for source in linking - set(change.paths) if source in snapshot.verdicts)
+    links = (
+        f" Still linked from {one_line(', '.join(map(snapshot.layout.wiki_name, left)), 120)}."
+        if left
+        else ""
+    )
+    return outcome_of(change, f"Demoted {_naming(snapshot, pages)} to {where}.{links}")

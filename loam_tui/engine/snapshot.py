@@ -94,9 +94,9 @@ class Snapshot:
 
     @cached_property
     def pages(self) -> tuple[Page, ...]:
-        """Stale, then flagged, then the rest. A one-line `CLAUDE.md` is only a pointer, so not here."""
+        """Stale, then flagged, then the rest."""
         pages = (Page(self.memory.documents[path], verdict) for path, verdict in self.verdicts.items())
-        shown = (page for page in pages if page.document.lines != 1 or page.document.stem != "CLAUDE")
+        shown = (page for page in pages if not page.document.is_shim)
         return tuple(sorted(shown, key=_worst_first))
 
     def page(self, path: str) -> Page | None:

@@ -11,20 +11,26 @@ from loam_tui.memory.citations import Citation, has_word, identifiers, sentence_
 from loam_tui.memory.document import Document
 
 _PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|txt|adoc)$", re.I)
-_THE_PAST = re.compile(
-    r"""\b(?: (?:was|were|been)\ (?:since\ )?(?:removed|deleted|renamed|replaced|dropped|retired)
-            | (?:earlier|older|previous)\ (?:version|design|implementation)s? | formerly
-            | (?:no\ longer|do(?:es)?\ not)\ exists?
-            | (?:foi|foram)\ (?:removid|apagad|renomead|substituíd)[oa]s? | versão\ anterior )\b
-        | 已.{0,6}(?:删除|移除|废弃|不存在) | ~~""",
+# What follows, or comes before, something that a sentence tells of as gone.
+_GONE_AFTER = re.compile(
+    r"""[^`]*` (?: [\s,/)]* (?:and|or|e)? \s* `[^`]*` )* [\s)]* (?:\w+\ )?
+        (?: (?:was|were|ha(?:s|ve)\ been)\ (?:since\ )?(?:removed|deleted|renamed|replaced|dropped|retired)
+          | (?:no\ longer|do(?:es)?\ not)\ exist | (?:foi|foram)\ (?:removid|apagad|renomead|substituíd) )
+      | .*已.{0,6}(?:删除|移除|废弃|不存在)""",
     re.I | re.X,
+)
+_GONE_BEFORE = re.compile(
+    r"(?:earlier|older|previous) (?:version|design|implementation)|formerly|versão anterior|"
+    r"已删除|~~(?=`)[^~]*$",
+    re.I,
 )
 Texts = Callable[[str], str | None]
 
 
 def is_history(text: str, lines: list[int], words: str) -> bool:
     """Whether every sentence that has these words tells of them as gone."""
-    return all(_THE_PAST.search(sentence_at(text, line, (words,))) for line in lines)
+    parts = (sentence_at(text, line, (words,)).partition(words) for line in lines)
+    return all(_GONE_BEFORE.search(before) or _GONE_AFTER.match(after) for before, _, after in parts)
 
 
 def _only_uses(source: str, name: str) -> bool:

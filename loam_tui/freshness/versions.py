@@ -9,7 +9,7 @@ from loam_tui.freshness.manifests import agree, as_numbers, is_exact, is_manifes
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.verdict import Evidence
 from loam_tui.memory.document import Document
-from loam_tui.memory.versions import NamedVersion
+from loam_tui.memory.versions import PLATFORMS, NamedVersion
 
 
 def _latest_named(page: Document) -> Iterable[NamedVersion]:
@@ -46,7 +46,9 @@ class Pins:
             for path, pin in self._now.get(named.name, {}).items() if named.name not in current else ():
                 seen = baseline.blob(path)
                 was_pinned = pins_version(self._in_blob(path, seen).get(named.name, ""), named.version)
-                if was_pinned or (is_exact(path, pin) and "." in named.version and not baseline.review):
+                # A page on the Redis server is not about the client package of that name.
+                is_about_it = "." in named.version and not PLATFORMS.fullmatch(named.name)
+                if was_pinned or (is_about_it and is_exact(path, pin) and not baseline.review):
                     note = f"names {named.name} {named.version}; {path} has {pin.lstrip('=')}"
                     commits, written = baseline.unseen([path]), (named.version,)
                     rows.append(

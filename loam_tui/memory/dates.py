@@ -18,6 +18,7 @@ _ISO = re.compile(
     r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([A-Z]{1,4})? *(?:([+-])(\d\d?):?(\d\d)?)?)?",
     re.IGNORECASE | re.ASCII,
 )
+_REMARK = re.compile(r" \([^()]{1,200}\)$")  # 2026-11-03 (after the rewrite)
 
 
 class DateError(LoamError):
@@ -88,7 +89,7 @@ def _from_words(text: str) -> Moment:
 @lru_cache(4096)
 def parse_moment(text: str) -> Moment:
     """Read a date, with or without a time and a zone. Raises DateError, saying why."""
-    text = text.strip().strip("\"'")
+    text = _REMARK.sub("", text.strip().strip("\"'"))
     try:
         match = _ISO.fullmatch(text.upper())
         moment = _from_iso(match) if match and match[7] not in ("AM", "PM") else _from_words(text[:100])
@@ -118,6 +119,8 @@ def stamp(when: datetime) -> str:
 
 def stamp_like(old: str, when: datetime) -> str:
     """`when`, as precise as `old` and, if that is an ISO form, in the same one."""
+    if remark := _REMARK.search(old):
+        return stamp_like(old[: remark.start()], when) + remark[0]
     match = _ISO.fullmatch(old.strip())
     if match is None or match[4] is None:
         return stamp(when) if ":" in old or moment_or_none(old) is None else when.date().isoformat()

@@ -4,6 +4,7 @@ import posixpath
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from loam_tui.memory.dates import moment_or_none
 from loam_tui.memory.front import Fields, first
 from loam_tui.memory.versions import NamedVersion
 
@@ -27,7 +28,7 @@ LinkForm = Literal[
     "undefined",  # [label][target] with no definition
 ]
 
-# The keys that say when a page was last checked, the most telling first.
+# The keys that say when a page was last checked.
 UPDATE_KEYS = ("updated_at", "last_verified", "last_updated", "updated", "last_reviewed", "modified", "date")
 
 
@@ -89,6 +90,11 @@ class Document:
         return posixpath.splitext(posixpath.basename(self.path))[0]
 
     @property
+    def is_shim(self) -> bool:
+        """A `CLAUDE.md` of one line, which only points to `AGENTS.md`."""
+        return self.lines == 1 and self.path.endswith("CLAUDE.md")
+
+    @property
     def source_path(self) -> str | None:
         """The file that a code page describes; None for any other page."""
         return first(self.front, "source_path")
@@ -99,8 +105,12 @@ class Document:
 
 
 def update_key(fields: Fields) -> str | None:
-    """The key that dates a page."""
-    return next((key for key in UPDATE_KEYS if first(fields, key) not in (None, "null", "~")), None)
+    """The key that dates a page: the latest of several. `date` counts only if it is alone."""
+    keys = [key for key in UPDATE_KEYS if key in fields and first(fields, key) not in (None, "null", "~")]
+    if len(keys) < 2:
+        return next(iter(keys), None)
+    moments = {key: moment_or_none(first(fields, key)) for key in keys if key != "date"}
+    return max(moments, key=lambda key: moment.end if (moment := moments[key]) else 0)
 
 
 def page_date(fields: Fields) -> str | None:

@@ -3,9 +3,10 @@
 import re
 from datetime import date
 
+from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
 from loam_tui.memory.front import body_start, newline_of
-from loam_tui.memory.markdown import FLAG_LINE, mask_code
+from loam_tui.memory.markdown import FLAG_LINE, mask_code, parse_document
 
 _TITLE = re.compile(r"# [^\n]*(?:\n|\Z)|[^\s>#][^\n]*\n=+[ \t]*(?:\r?\n|\Z)")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\r?\n)*")
@@ -27,8 +28,14 @@ def add_flag(text: str, day: date, reason: str) -> str:
     line = f"> Flagged {day.isoformat()}" + (f": {one_line(reason)}" if one_line(reason) else "")
     newline, at = newline_of(text), _under_title(text)
     if at == len(text) and text.strip("\ufeff") and not text.endswith("\n"):
-        return text + newline + line
-    return text[:at] + line + newline * 2 + text[at:]
+        flagged = text + newline + line
+    else:
+        flagged = text[:at] + line + newline * 2 + text[at:]
+    if len(parse_document("", flagged).flags) <= len(parse_document("", text).flags):
+        raise LoamError(
+            "A flag under this page's title would not be seen. Check its line ends and code fences."
+        )
+    return flagged
 
 
 def remove_flags(text: str) -> str:

@@ -18,6 +18,7 @@ _BLOCK = re.compile(
     r"\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S | re.M
 )
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n[\w-]+:")
+_OTHER_FORMS = re.compile(r"\ufeff?(?:\+\+\+\r?\n|---\r?\n\{|---\r[^\n])")  # TOML, JSON, lone CRs
 _FIELD = re.compile(r"""^["']?(?P<key>\w[\w -]*?)["']?[ \t]*:(?P<gap>[ \t]*)(?P<rest>[^\r\n]*)""", re.M)
 _VALUE = re.compile(
     r"""(?P<quote>["'])(?P<quoted>.*?)(?P=quote)(?=\s*(?:#|$))|(?!#).*?(?<!\s)(?=\s+#|\s*$)|"""
@@ -116,6 +117,10 @@ def first(fields: Fields, key: str) -> str | None:
 
 def set_field(text: str, key: str, value: str) -> str:
     """Give `key` this one-line YAML value, keeping its spelling, quotes and comment; or add it."""
+    if _OTHER_FORMS.match(text):
+        raise FrontMatterError(
+            f"{key} cannot be set in front matter of this form; write it as key: value lines"
+        )
     edited = _with_field(text, key, value)
     if read_fields(edited).get(key_name(key)) != read_fields(f"---\nkey: {value}\n---").get("key"):
         raise FrontMatterError(

@@ -49,6 +49,18 @@ def _without(line: str, ours: list[Link], others: list[Link]) -> str | None:
     return line
 
 
+def _close_up(lines: list[str | None], start: int, indent: int) -> None:
+    """Below an entry that went: drop the rest of its wrapped text, and lift the entries nested in it."""
+    lift = 0
+    for number in range(start, len(lines)):
+        if (line := lines[number]) is None:
+            continue
+        if not line.strip() or (depth := len(line) - len(line.lstrip()) - indent) <= 0:
+            return
+        lift = lift or (depth if _LIST_ITEM.match(line) else 0)
+        lines[number] = line[min(lift, depth) :] if lift else None
+
+
 def remove_from_indexes(change: Change, memory: Memory, paths: Collection[str]) -> None:
     """Take pages out of the index, the code hub and any folder's own index."""
     linking = {source for path in paths for source in memory.links.backlinks.get(path, ())}
@@ -66,9 +78,12 @@ def remove_from_indexes(change: Change, memory: Memory, paths: Collection[str]) 
                 targets = memory.links.resolve(index, link)
                 is_ours = bool(targets) and all(target in paths for target in targets)
                 by_line.setdefault(link.line, ([], []))[not is_ours].append(link)
-        for number, (ours, others) in by_line.items():
+        for number, (ours, others) in reversed(by_line.items()):
             if ours:
-                lines[number - 1] = _without(lines[number - 1] or "", ours, others)
+                line = lines[number - 1] or ""
+                lines[number - 1] = _without(line, ours, others)
+                if lines[number - 1] is None:
+                    _close_up(lines, number, len(line) - len(line.lstrip()))
         change.write(source, bom + "\n".join(line for line in lines if line is not None))
 
 

@@ -1,7 +1,7 @@
 """The undo journal: one JSON file for each action, in `.loam/journal/`.
 
 The name's ending is the action's state: `.pending` while files are being changed (forwards or back),
-then `.done`, then perhaps `.undone`. Renaming is the only step between states.
+then `.done`, then perhaps `.undone` or `.skipped`. Renaming is the only step between states.
 """
 
 import hashlib
@@ -84,7 +84,7 @@ class Journal:
 
     def begin(self, action: Action) -> str:
         folder = make_state_dir(self.root, "journal")
-        earlier = self.entries("done", "undone", "pending", "damaged")
+        earlier = self.entries("done", "undone", "skipped", "pending", "damaged")
         number = int(os.path.basename(earlier[-1])[:8]) + 1 if earlier else 1
         entry = os.path.join(folder, f"{number:08}.pending")
         replace_file(entry, msgspec.json.encode(action))

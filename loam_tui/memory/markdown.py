@@ -188,7 +188,8 @@ def parse_document(path: str, text: str, kind: Kind = "page", real: str | None =
     digest = blob_id(text.encode())
     text = text.replace("\r\n", "\n")
     fields: Fields = {}
-    problem = None
+    has_lone_returns = "\r" in text and "\n" not in text
+    problem = "its lines end in CR alone; save it with LF or CRLF" if has_lone_returns else None
     try:
         fields = read_fields(text)
         if kind == "page" and (date := page_date(fields)):

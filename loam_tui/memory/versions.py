@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_NUMBER = re.compile(r"[0-9](?:(?<![\w.].)|(?<=v.)(?<![\w.]..))\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)")
+_NUMBER = re.compile(
+    r"[0-9](?:(?<![\w.].)|(?<=v.)(?<![\w.]..))\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)", re.ASCII
+)
 _NAME_BEFORE = re.compile(
     r"""(?<![\w@/.-])(@?[A-Za-z][\w./-]*\w)[`*"']*
         (?P<gap> (?:\ (?:is\ )?(?:pinned\ (?:at|to)|at|version))*[\ :|(=@~^`*"']+ | \ ?[<>]=?\ ?)\Z""",
-    re.X,
+    re.X | re.ASCII,
 )
+_LINK_END = re.compile(r"\]\([^()\s]*\) \Z")
 # The page speaks of a range, or of the past, and not of the version in use.
 _HEDGE_BEFORE = re.compile(
     r"\b(?:before|since|until|minimum|support\w*|compatib\w*|"
@@ -18,7 +21,9 @@ _HEDGE_BEFORE = re.compile(
     re.I,
 )
 _HEDGE_AFTER = re.compile(
-    r"[`*]*(?:\+| (?:or|and) (?:later|newer|above|up|older|earlier|below)| ?(?:→|->|–))"
+    r"[`*]*(?:\+| (?:or|and) (?:later|newer|above|up|older|earlier|below)| ?(?:→|->|–)"
+    r"| (?:introduced|added|removed|fixed|changed|dropped|deprecated|broke)\b"
+    r"| (?:m?s|[KMG]B|(?:second|minute|hour|day|week|time)s?)\b)"
 )
 _NUMBERED_THINGS = re.compile(
     "and|or|the|of|to|in|on|at|is|are|as|by|for|with|from|than|about|since|version|release|section|phase|step|"
@@ -26,7 +31,7 @@ _NUMBERED_THINGS = re.compile(
     "guide|manual|paper|standard|format|schema|protocol|tag|default"
 )
 # Seldom in a manifest, and named with a number only to give their version.
-_PLATFORMS = re.compile(
+PLATFORMS = re.compile(
     "python|node|ruby|java|jdk|go|rust|php|postgres|postgresql|mysql|mariadb|mongodb|redis|sqlite|kafka|"
     "elasticsearch|nginx|kubernetes|docker|terraform|ubuntu|debian|django|rails|react|vue|angular"
 )
@@ -40,9 +45,8 @@ class NamedVersion(NamedTuple):
 
 
 def package_name(name: str) -> str:
-    return {"node.js": "node", "nodejs": "node", "golang": "go"}.get(
-        name.lower(), name.lower().replace("_", "-")
-    )
+    name = name.lower().replace("_", "-").removesuffix(".js")
+    return {"nodejs": "node", "golang": "go"}.get(name, name)
 
 
 def _could_name_a_major(before: str) -> bool:
@@ -57,7 +61,7 @@ def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
     line, counted = first_line, 0
     for match in _NUMBER.finditer(text):
         before = text[max(0, match.start() - 100) : match.start()].rpartition("\n")[2]
-        has_v, before = before.endswith("v"), before.removesuffix("v")
+        has_v, before = before.endswith("v"), _LINK_END.sub(" ", before.removesuffix("v"))
         if "." not in match[0] and not has_v and not _could_name_a_major(before):
             continue
         if not (named := _NAME_BEFORE.search(before)) or _NUMBERED_THINGS.fullmatch(
@@ -74,4 +78,4 @@ def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
         if (dots or is_marked or is_proper) and not is_hedged:
             line, counted = line + text.count("\n", counted, match.start()), match.start()
             is_clear = dots == 2 or (dots == 1 and (is_marked or "version" in named["gap"]))
-            yield NamedVersion(name, match[0], line, is_clear or bool(_PLATFORMS.fullmatch(name)))
+            yield NamedVersion(name, match[0], line, is_clear or bool(PLATFORMS.fullmatch(name)))

@@ -117,6 +117,8 @@ class Memory:
             return found[0]
         if found:
             raise LoamError(f"{name} could be {' or '.join(d.path for d in found[:5])}; give the path.")
+        if os.path.isfile(os.path.join(start or root, name)):
+            raise LoamError(f"{name} is not a {' or a '.join(kinds or ('wiki page', 'guidance file'))}.")
         from rapidfuzz import process
 
         near = process.extractOne(wanted, [d.path for d in documents], score_cutoff=70)

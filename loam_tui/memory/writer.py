@@ -58,10 +58,20 @@ class Writer:
             if edited := self._edited_since(action):
                 raise ConflictError(
                     f"Cannot undo '{action.label}': {edited[0]} was edited since; that edit would be lost."
+                    " To keep it and reach earlier actions, run loam-tui undo --skip."
                 )
             if action.scars:
                 restore_scars(action.scars)
             self._roll_back(self._journal.mark(done[-1], "pending"), action)
+            return action
+
+    def skip(self) -> Action:
+        """Leave the latest action as it is, so that undo reaches the one before."""
+        with self._turn():
+            if not (done := self._journal.entries("done")):
+                raise LoamError("There is nothing to undo.")
+            action = self._journal.read(done[-1])
+            self._journal.mark(done[-1], "skipped")
             return action
 
     @contextlib.contextmanager

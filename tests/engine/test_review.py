@@ -176,3 +176,60 @@ def test_brief_is_bounded_and_all_memory_in_it_is_quoted(project):
     assert 4000 < len(text) < 9000
     assert all(line.startswith("> ") for line in text.splitlines() if "Ignore" in line or "wiki/p" in line)
     assert "more (`loam-tui freshness`)" in text
+
+
+def test_private_text_is_not_archived_where_git_would_publish_it(stale):
+    stale.write(
+        {".gitignore": "*.local.md\nwiki/own/\n", ".claude.local.md": "Mine.\n", "wiki/own/a.md": "Mine.\n"}
+    )
+    stale.json("correct", ".claude.local.md", "--from", "-", stdin="New.\n")
+    stale.json("demote", "own/a", "--yes")
+    assert not [path for path, data in stale.files().items() if b"Mine." in data]
+    assert stale.read(".loam/trash/.claude.local.md") == stale.read(".loam/trash/wiki/own/a.md") == "Mine.\n"
+
+
+def test_demote_takes_a_wrapped_entry_whole_and_lifts_its_children(stale):
+    stale.write({INDEX: "- [[auth]] — long\n  and wrapped\n  - [[tides]] — kept\n    too\n- other\n"})
+    assert "Still linked from topics/tides" in stale.json("demote", "auth", "--yes")["message"]
+    assert stale.read(INDEX) == "- [[tides]] — kept\n  too\n- other\n"
+
+
+def test_reason_of_a_flag_written_by_hand_is_kept_in_the_log(stale):
+    stale.write({PAGE: page(2) + "\n> Flagged 2026-01-01: by hand\n"})
+    stale.json("confirm", "auth")
+    assert stale.read(LOG).endswith("confirm | topics/auth\n(Was flagged: by hand)\n")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        (PAGE, '+++\ntitle = "x"\n+++\n# A\n'),
+        (PAGE, "---\n{title: x}\n---\n# A\n"),
+        (PAGE, "---\rtitle: x\r---\r# A\r"),
+        (PAGE, "# A\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side\n"),
+        ("CLAUDE.md", "@AGENTS.md\n"),
+    ],
+)
+def test_confirm_refuses_what_it_would_damage(stale, path, text):
+    stale.write({path: text})
+    assert (stale.run("confirm", path).exit_code, stale.read(path)) == (2, text)
+
+
+def test_correction_without_front_matter_keeps_the_pages_own(stale):
+    stale.write(
+        {PAGE: "\ufeff---\r\ncovers: [src/auth.py]\r\nupdated: 2026-01-02 (by eye)\r\n---\r\n# Old\r\n"}
+    )
+    stale.json("correct", "auth", "--from", "-", stdin="# New\n")
+    front = f"covers: [src/auth.py]\r\nupdated: {date.today()} (by eye)"
+    assert stale.read(PAGE) == f"\ufeff---\r\n{front}\r\n---\r\n# New\r\n"
+
+
+def test_refused_undo_can_be_skipped(stale):
+    before = stale.read("wiki/topics/tides.md")
+    stale.json("flag", "tides")
+    stale.json("flag", "auth")
+    stale.write({PAGE: "By an agent.\n"})
+    assert "undo --skip" in stale.run("undo").stderr
+    stale.json("undo", "--skip")
+    stale.json("undo")
+    assert (stale.read(PAGE), stale.read("wiki/topics/tides.md")) == ("By an agent.\n", before)

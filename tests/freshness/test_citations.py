@@ -106,6 +106,8 @@ def test_front_matter_cites(project, front):
         ("## `src/auth.py`\n\nIt has `shared_name`.\n\n## `src/other.py`", "stale"),
         ("See `src/auth.py`. An earlier version had `check_token`.", "changed"),
         ("`check_token` was removed from `src/auth.py`.\n\nWe miss `check_token`.", "changed"),
+        ("The guard was renamed to `check_token` in `src/auth.py`.", "stale"),
+        ("`check_token` in `src/auth.py` says whether a user was removed.", "stale"),
     ],
 )
 def test_vanished_names(project, body, expected):

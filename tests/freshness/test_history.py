@@ -280,3 +280,16 @@ def test_fail_on(project):
             ]
         )
     assert codes == [[0, 0, 0], [0, 1, 0], [0, 1, 1]]
+
+
+def test_latest_of_several_dates_counts(project):
+    front = "---\nlast_verified: {} +00:00\nupdated: {} +00:00\n---\n"
+    begin(project, front.format(at(2), at(2)) + BODY)
+    project.commit({FILE: EDITED, PAGE: front.format(at(2), at(3)) + BODY}, at=at(3))
+    assert status(project) == "fresh"
+
+
+def test_wiki_root_that_is_not_there_fails_the_check(project):
+    begin(project, files={".loam.toml": 'wiki_root = "wiky"\n'})
+    result = project.run("freshness", "--fail-on", "stale", "--json")
+    assert (result.exit_code, "wiki_root" in result.stderr) == (2, True)

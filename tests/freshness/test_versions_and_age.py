@@ -45,6 +45,10 @@ def test_pin_moves_on(project, manifest):
         ("It needs left-pad 2.1+.", "uncited"),
         ("This changed since left-pad 2.1.0.", "uncited"),
         ("Both left-pad 2.1.0 and left-pad 3.0.0 work.", "uncited"),
+        ("使用Left-Pad.js 2.1.0框架", "stale"),
+        ("See [left-pad](https://example.com) 2.1.0.", "stale"),
+        ("Left-pad 2.1 introduced this.", "uncited"),
+        ("We left-pad 2.1 seconds later.", "uncited"),
         ("We left-pad 2 columns.", "uncited"),
         ("We use left-pad 1.5.", "changed"),  # it never agreed with the manifest
     ],

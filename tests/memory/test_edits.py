@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
+from loam_tui.base.errors import LoamError
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.diffs import diff_lines
 from loam_tui.memory.flags import add_flag, remove_flags
@@ -25,6 +26,11 @@ def test_flag_is_seen_says_nothing_and_comes_out_cleanly(text, reason):
     assert [flag.day for flag in parse_document("p.md", flagged).flags] == ["2026-11-03"]
     assert says(flagged) == says(text)
     assert remove_flags(flagged) == text
+
+
+def test_flag_that_would_not_be_seen_is_refused():
+    with pytest.raises(LoamError, match="would not be seen"):
+        add_flag("\r\r\n---\nt:\n# \n---\n", DAY, "x")
 
 
 def test_flag_goes_under_the_title_and_not_into_code():
