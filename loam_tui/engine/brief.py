@@ -48,7 +48,8 @@ def brief(snapshot: Snapshot) -> str:
     flagged = [f"{page.path}: {page.flag_reason}" for page in snapshot.pages if page.flagged]
     stale = [f"{page.path}: {page.verdict.summary}" for page in snapshot.pages if page.status == "stale"]
     scars = [
-        f"{scar.id} `{one_line(scar.action, 70)}` failed: {one_line(scar.reason if scar.cause else scar.error, 100)}"
+        f"{scar.id} `{one_line(scar.action, 70)}` failed: "
+        + one_line(scar.reason if scar.cause else scar.error, 100)
         + (f" Instead: {scar.alternative}" if scar.alternative else "")
         for scar in snapshot.scars.active
         if scar.state == "blocking"

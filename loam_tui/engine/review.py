@@ -6,8 +6,10 @@ that has changed since.
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
+from functools import cached_property
 
 from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.base.text import count, one_line
@@ -26,8 +28,8 @@ from loam_tui.memory.document import UPDATE_KEYS, Document, page_date, update_ke
 from loam_tui.memory.flags import add_flag, remove_flags
 from loam_tui.memory.front import FrontMatterError, body_start, newline_of, read_fields, set_field
 from loam_tui.memory.index import link_to, remove_from_indexes
-from loam_tui.memory.layout import ARCHIVE
-from loam_tui.memory.log import add_log_entry
+from loam_tui.memory.layout import ARCHIVE, Layout
+from loam_tui.memory.log import add_log_entries
 from loam_tui.memory.markdown import blob_id, mask_code, parse_document
 
 MAX_REASON = 2000
@@ -53,16 +55,33 @@ def _checked_reason(reason: str) -> str:
     return reason
 
 
-def _log(change: Change, snapshot: Snapshot, verb: str, page: Document, note: str) -> None:
-    layout = snapshot.layout
-    add_log_entry(change, layout, local_now().date(), verb, layout.wiki_name(page.path), note)
+class _Log:
+    """The entries of one action. A real log passes a megabyte, so it is read and written once."""
+
+    def __init__(self, change: Change, layout: Layout) -> None:
+        self.change, self.layout = change, layout
+        self.entries: list[tuple[str, str, str]] = []
+
+    @cached_property
+    def _text(self) -> str:
+        return self.change.read(self.layout.log, "") if self.layout.log else ""
+
+    def add(self, verb: str, page: Document, note: str, unflagged: str = "") -> None:
+        """`unflagged` is a text whose flags are taken out: any reason that the log lacks is kept."""
+        flags = parse_document(page.path, unflagged).flags if unflagged else ()
+        lost = [
+            f"(Was flagged: {f.reason})" for f in flags if f.reason not in note and f.reason not in self._text
+        ]
+        self.entries.append((verb, self.layout.wiki_name(page.path), " ".join([note, *lost])))
 
 
-def _log_closing(change: Change, snapshot: Snapshot, verb: str, page: Document, note: str, text: str) -> None:
-    """The flag lines of `text` are taken out, so the log keeps any reason that it does not have yet."""
-    known = change.read(snapshot.layout.log, "") + note if snapshot.layout.log else ""
-    reasons = [flag.reason for flag in parse_document(page.path, text).flags if flag.reason not in known]
-    _log(change, snapshot, verb, page, " ".join([note, *(f"(Was flagged: {reason})" for reason in reasons)]))
+@contextmanager
+def _logged(
+    engine: Engine, snapshot: Snapshot, verb: str, pages: list[Document]
+) -> Iterator[tuple[Change, _Log]]:
+    with engine.writer.change(f"{verb} {_naming(snapshot, pages)}") as change:
+        yield change, (log := _Log(change, snapshot.layout))
+        add_log_entries(change, snapshot.layout, local_now().date(), log.entries)
 
 
 def _keep(
@@ -89,13 +108,13 @@ def _as_seen(change: Change, page: Document) -> str:
 
 def flag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
     pages, reason = _pages(snapshot, paths), _checked_reason(reason)
-    with engine.writer.change(f"flag {_naming(snapshot, pages)}") as change:
+    with _logged(engine, snapshot, "flag", pages) as (change, log):
         for page in pages:
             text = change.read(page.path)
             open_reasons = [old.reason for old in parse_document(page.path, text).flags]
             if reason not in open_reasons and (reason or not open_reasons):
                 change.write(page.path, add_flag(text, local_now().date(), reason))
-                _log(change, snapshot, "flag", page, reason)
+                log.add("flag", page, reason)
     return outcome_of(
         change, f"{'Flagged' if change.paths else 'Already flagged:'} {_naming(snapshot, pages)}."
     )
@@ -103,11 +122,11 @@ def flag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str =
 
 def unflag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
     pages, reason = _pages(snapshot, paths), _checked_reason(reason)
-    with engine.writer.change(f"unflag {_naming(snapshot, pages)}") as change:
+    with _logged(engine, snapshot, "unflag", pages) as (change, log):
         for page in pages:
             if (cleared := remove_flags(text := change.read(page.path))) != text:
                 change.write(page.path, cleared)
-                _log_closing(change, snapshot, "unflag", page, reason, text)
+                log.add("unflag", page, reason, text)
     return outcome_of(change, f"{'Unflagged' if change.paths else 'No flag on'} {_naming(snapshot, pages)}.")
 
 
@@ -143,10 +162,10 @@ def _judge(snapshot: Snapshot) -> Judge:
 
 def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
     pages, reason, judge = _pages(snapshot, paths), _checked_reason(reason), _judge(snapshot)
-    with engine.writer.change(f"confirm {_naming(snapshot, pages)}") as change:
+    with _logged(engine, snapshot, "confirm", pages) as (change, log):
         for page in pages:
             _vouch(engine, change, snapshot, judge, page, text := _as_seen(change, page))
-            _log_closing(change, snapshot, "confirm", page, reason, text)
+            log.add("confirm", page, reason, text)
         if not engine.by_agent:
             mark_seen(change, snapshot, [page.path for page in pages])
     gone = [
@@ -170,13 +189,13 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
     reason = _checked_reason(reason) or next((flag.reason for flag in page.flags if flag.reason), "corrected")
     if not text.strip("\ufeff \t\r\n"):
         raise LoamError("The new text is empty. To retire the page, demote it.")
-    with engine.writer.change(f"correct {layout.wiki_name(path)}") as change:
+    with _logged(engine, snapshot, "correct", [page]) as (change, log):
         text = _in_the_form_of(old := _as_seen(change, page), text)
         if remove_flags(old) == remove_flags(text):
             raise LoamError(f"The new text is the same as {path}. If the page is right, confirm it.")
         kept = _keep(change, snapshot, page, reason, link_to(snapshot.memory, path))
         _vouch(engine, change, snapshot, judge, page, text)
-        _log_closing(change, snapshot, "correct" if page.flags else "self-correct", page, reason, text)
+        log.add("correct" if page.flags else "self-correct", page, reason, text)
         if not engine.by_agent:
             mark_seen(change, snapshot, [path])
     return outcome_of(change, f"Corrected {layout.wiki_name(path)}. The old text is in {kept}.")
@@ -186,12 +205,12 @@ def demote(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str
     pages, reason = _pages(snapshot, paths), _checked_reason(reason) or NO_LONGER_APPLIES
     if guidance := [page.path for page in pages if page.kind == "guidance"]:
         raise LoamError(f"{guidance[0]} is guidance, which agents load by name. Correct it instead.")
-    with engine.writer.change(f"demote {_naming(snapshot, pages)}") as change:
+    with _logged(engine, snapshot, "demote", pages) as (change, log):
         for page in pages:
             _as_seen(change, page)
             kept = _keep(change, snapshot, page, reason)
             change.remove(page.path)
-            _log(change, snapshot, "demote", page, reason)
+            log.add("demote", page, reason)
         remove_from_indexes(change, snapshot.memory, {page.path for page in pages})
     where = kept if len(pages) == 1 else posixpath.dirname(kept)
     linking = {source for page in pages for source in snapshot.memory.links.backlinks.get(page.path, ())}

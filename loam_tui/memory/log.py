@@ -25,13 +25,19 @@ def is_newest_first(text: str) -> bool:
 
 
 def add_log_entry(change: Change, layout: Layout, day: date, verb: str, subject: str, note: str = "") -> None:
-    """Add an entry at the end where this log keeps its newest. Without a wiki there is no log."""
-    if layout.log is None:
+    add_log_entries(change, layout, day, [(verb, subject, note)])
+
+
+def add_log_entries(change: Change, layout: Layout, day: date, entries: list[tuple[str, str, str]]) -> None:
+    """Add each (verb, subject, note) at the end where this log keeps its newest. No wiki, no log."""
+    if layout.log is None or not entries:
         return
     text = change.read(layout.log, "# Log\n")
     newline = newline_of(text)
-    lines = [f"## [{day.isoformat()}] {verb} | {one_line(subject)}", *filter(None, [as_prose(note)])]
-    entry = newline.join(lines) + newline
+    entry = newline.join(
+        f"## [{day.isoformat()}] {verb} | {one_line(subject)}{newline}{as_prose(note)}".rstrip() + newline
+        for verb, subject, note in entries
+    )
     if is_newest_first(text) and (top := ENTRY.search(text)):
         text = text[: top.start(1)] + entry + newline + text[top.start(1) :]
     else:

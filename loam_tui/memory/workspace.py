@@ -138,18 +138,22 @@ def read_memory(
     progress: Progress = no_progress,
 ) -> Memory:
     """Read what changed since the cache was written. An unreadable file is kept, with its `problem`."""
+    known = cache.get("documents", dict[str, tuple[str, Document]]) or {}
     places = {path: number for number, path in enumerate(entries)}
 
     def read(path: str) -> Document:
-        from loam_tui.memory.markdown import parse_document
+        from loam_tui.memory.markdown import blob_id, parse_document
 
         entry = entries[path]
         progress("reading", places[path], len(places))
         try:
             if printable(path) != path:
                 raise UnreadableError(path, "its name has control characters or is not UTF-8; rename it")
-            text = decode(path, read_bytes(layout.root, path, real=entry.real))
-            return parse_document(path, text, entry.kind, entry.real)
+            data = read_bytes(layout.root, path, real=entry.real)
+            old = known[path][1] if path in known else None
+            if old and (old.kind, old.real, old.digest) == (entry.kind, entry.real, blob_id(data)):
+                return old  # only touched
+            return parse_document(path, decode(path, data), entry.kind, entry.real)
         except UnreadableError as error:
             title = one_line(posixpath.basename(path))
             return Document(path, entry.real, entry.kind, title, problem=error.cause)
