@@ -12,7 +12,16 @@ import click
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import age, one_line, printable
 from loam_tui.cli.common import command, emit, start_dir, wants_json, warn
-from loam_tui.cli.work_input import AGENTS, columns, force_option, from_json, look, parse_json, read_input
+from loam_tui.cli.work_input import (
+    AGENTS,
+    columns,
+    force_option,
+    from_json,
+    look,
+    parse_json,
+    read_input,
+    read_unasked_input,
+)
 
 if TYPE_CHECKING:
     from loam_tui.engine.checkpoint_choice import Choice
@@ -50,6 +59,7 @@ def _draft(data: Any, flags: dict[str, Any]) -> "NewCheckpoint":
 @click.option("--next", metavar="TEXT", help="The one action to take on return.")
 @click.option(
     "--pointer",
+    "--pointers",
     "pointers",
     metavar="PATH",
     multiple=True,
@@ -65,7 +75,10 @@ def _draft(data: Any, flags: dict[str, Any]) -> "NewCheckpoint":
 )
 @click.option("--supersedes", metavar="NOTE", help="A note that need not be read any more.")
 @click.option(
-    "--from", "source", type=click.File("rb"), help="The note as JSON. With no options, stdin is read."
+    "--from",
+    "source",
+    type=click.File("rb"),
+    help="The note as JSON. Without --scope and --next, stdin is read.",
 )
 @click.option("--suggest", is_flag=True, help="Only print a draft, as JSON that this command reads.")
 @click.option("--add-intent", metavar="TEXT", help="Only add the intended return to the newest note.")
@@ -92,9 +105,11 @@ def checkpoint(source: BinaryIO | None, suggest: bool, add_intent: str | None, *
     if add_intent is not None:
         path, outcome = checkpointing.add_intent(*look(), add_intent)
     else:
-        source = source or (None if flags or sys.stdin.isatty() else sys.stdin.buffer)
-        text = read_input(source).strip() if source else ""
-        new = _draft(parse_json(text) if text else {}, flags)
+        if source:
+            text = read_input(source)
+        else:
+            text = "" if flags.keys() & {"scope", "next", "title"} else read_unasked_input()
+        new = _draft(parse_json(text) if text.strip() else {}, flags)
         path, outcome = checkpointing.save_checkpoint(*look(), new, start_dir())
     emit(
         {"checkpoint": path, "path": path, "message": outcome.message, "changed": outcome.changed},

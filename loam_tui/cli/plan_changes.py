@@ -10,7 +10,15 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.text import printable
 from loam_tui.cli.common import ask_first, command, emit, wants_json, yes_option
 from loam_tui.cli.plan_output import impact_data, impact_row, plan_summary
-from loam_tui.cli.work_input import columns, force_option, from_json, look, parse_json, read_input
+from loam_tui.cli.work_input import (
+    columns,
+    force_option,
+    from_json,
+    look,
+    parse_json,
+    plan_and_tasks,
+    read_input,
+)
 
 if TYPE_CHECKING:
     from loam_tui.engine.amending import Impact
@@ -134,7 +142,10 @@ def _confirmed(plan: "Plan", impacts: list["Impact"], cascade: str | None, is_as
     'loam-tui plan amend --edit T4 verify "pytest -q tests/receipts" -m "the tests moved" --yes',
 )
 @click.argument("slug", required=False)
-@click.option("-m", "--message", "reason", metavar="WHY", required=True, help="What changed, for the log.")
+@click.argument("names", metavar="[TASK]", required=False)
+@click.option(
+    "-m", "--message", "--reason", "reason", metavar="WHY", required=True, help="What changed, for the log."
+)
 @click.option("--task", "tasks", metavar="IDS", multiple=True, help="The tasks that the change hits.")
 @click.option(
     "--edit",
@@ -161,7 +172,15 @@ def _confirmed(plan: "Plan", impacts: list["Impact"], cascade: str | None, is_as
 @click.option("--criterion", "criteria", metavar="TEXT", multiple=True, help="A new criterion.")
 @click.option("--dry-run", is_flag=True, help="Show the cascade and the diff, and change nothing.")
 @yes_option
-def amend(slug: str | None, reason: str, cascade: str | None, dry_run: bool, yes: bool, **given: Any) -> None:
+def amend(
+    slug: str | None,
+    names: str | None,
+    reason: str,
+    cascade: str | None,
+    dry_run: bool,
+    yes: bool,
+    **given: Any,
+) -> None:
     """Change a plan, after showing which tasks that touches.
 
     Every task that depends on a changed one is a candidate, and only the confirmed ones change: a done task
@@ -171,18 +190,20 @@ def amend(slug: str | None, reason: str, cascade: str | None, dry_run: bool, yes
     from loam_tui.engine import amending
 
     parts = {name: given.pop(name) for name in ("tasks", "edits", "recheck", "drop", "criteria")}
-    amendment = amending.Amendment(reason, add=tuple(_new_tasks(**given)), **parts)
     engine, snapshot = look()
-    plan = snapshot.work.plan(slug)
+    plan, names = plan_and_tasks(snapshot.work, slug, names)
+    parts["tasks"] += (names,) if names else ()
+    amendment = amending.Amendment(reason, add=tuple(_new_tasks(**given)), **parts)
     amending.prepare(engine, snapshot, plan.path, amendment, ())  # refuses before anything is asked
     impacts = amending.cascade(plan, amendment)
     confirmed = _confirmed(plan, impacts, cascade, sys.stdin.isatty() and not (yes or dry_run))
     change, decision = amending.prepare(engine, snapshot, plan.path, amendment, confirmed)
     marked = [(impact, not impact.via or impact.task.id in confirmed) for impact in impacts]
     lines = [decision, *columns([impact_row(*pair) for pair in marked])]
+    proposal = [f"The log will say: {decision}", *lines[1:]]
     if not dry_run:
         if not yes and not wants_json():
-            click.echo(printable("\n".join(["The log will say: " + lines[0], *lines[1:]])), err=True)
+            click.echo(printable("\n".join(proposal)), err=True)
         ask_first(f"Amend {plan.path}?", yes)
         engine.writer.apply(change)
     data = {"plan": plan.path, "applied": not dry_run, "decision": decision, "diff": change.diff()}
@@ -190,5 +211,11 @@ def amend(slug: str | None, reason: str, cascade: str | None, dry_run: bool, yes
         "cascade": [impact_data(*pair) for pair in marked],
         "changed": [] if dry_run else sorted(change.paths),
     }
-    preview = [*lines, "", change.diff(), "", "Nothing was changed. To apply it, give --yes for --dry-run."]
+    preview = [
+        *proposal,
+        "",
+        change.diff(),
+        "",
+        "Nothing was changed. To apply it, replace --dry-run with --yes.",
+    ]
     emit(data | more, "\n".join(preview if dry_run else lines if yes else [f"Amended {plan.path}."]))

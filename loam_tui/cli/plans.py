@@ -10,7 +10,7 @@ from loam_tui.cli import plan_changes
 from loam_tui.cli.common import command, emit, report, warn
 from loam_tui.cli.plan_output import plan_data, plan_rows, plan_summary, plan_text, task_data
 from loam_tui.cli.specs import spec
-from loam_tui.cli.work_input import AGENTS, force_option, group, look
+from loam_tui.cli.work_input import AGENTS, force_option, group, look, plan_and_tasks
 
 if TYPE_CHECKING:
     from loam_tui.engine.snapshot import Snapshot
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["plan", "spec"]
 
 plan_argument = click.argument("slug", required=False)
+tasks_argument = click.argument("names", metavar="[TASK]", required=False)
 
 
 @group("loam-tui plan new distance-fares", "loam-tui plan next", "loam-tui plan set distance-fares T2 done")
@@ -46,10 +47,11 @@ def list_plans() -> None:
 
 @command("loam-tui plan show", "loam-tui plan show distance-fares --task T2")
 @plan_argument
+@tasks_argument
 @click.option("--task", "name", metavar="ID", help="Show this task in full.")
-def show(slug: str | None, name: str | None) -> None:
+def show(slug: str | None, names: str | None, name: str | None) -> None:
     """Show a plan's tasks by wave, its criteria, decisions and handoff."""
-    found = look()[1].work.plan(slug)
+    found, name = plan_and_tasks(look()[1].work, slug, name or names)
     if name:
         task = found.task(name)
         emit({"plan": found.path, **task_data(found, task)}, f"{task.id} — {task.title}\n\n{task.body}")
@@ -59,8 +61,9 @@ def show(slug: str | None, name: str | None) -> None:
 
 @command("loam-tui plan next", "loam-tui plan next distance-fares --only T3-T7 --json", name="next")
 @plan_argument
-@click.option("--only", metavar="IDS", default="", help="Keep to these tasks: T3, T3,T5 or T3-T7.")
-def next_task(slug: str | None, only: str) -> None:
+@tasks_argument
+@click.option("--only", "--task", metavar="IDS", default="", help="Keep to these tasks: T3, T3,T5 or T3-T7.")
+def next_task(slug: str | None, names: str | None, only: str) -> None:
     """Say which task to do now. It changes nothing.
 
     A running task comes first, then the first whose dependencies are done. In JSON, `task` is an id or
@@ -68,7 +71,12 @@ def next_task(slug: str | None, only: str) -> None:
     are to be put to the user before going on. Exits 1 when the plan is blocked, or its goal is not active.
     """
     work = look()[1].work
-    found = work.plan(slug)
+    if not slug and len(work.plans) != 1 and all(one.status in ("done", "abandoned") for one in work.plans):
+        reason = "No plan is active. Start with loam-tui spec new."
+        idle = {"task": None, "plan": None, "action": "finished" if work.plans else "empty", "reason": reason}
+        emit({**idle, "questions": [], "stop": None, "details": None}, reason)
+        return
+    found, only = plan_and_tasks(work, slug, only or names)
     task, action, reason, questions = found.next(only)
     stop = work.goal_problem(work.goal_of(found)) if task else ""
     lines = [f"{task.id} — {task.title} ({found.path}:{task.line})", reason] if task else [reason]
@@ -82,18 +90,19 @@ def next_task(slug: str | None, only: str) -> None:
 
 @command("loam-tui plan start", "loam-tui plan start distance-fares --task T3 --agent claude")
 @plan_argument
+@tasks_argument
 @click.option("--task", "name", metavar="ID", help="Default: the next task.")
 @click.option(
     "--agent", type=click.Choice(AGENTS), help="Hand the brief to this agent, instead of printing it."
 )
 @force_option
-def start(slug: str | None, name: str | None, agent: str | None, force: bool) -> None:
+def start(slug: str | None, names: str | None, name: str | None, agent: str | None, force: bool) -> None:
     """Mark the next task as running, and print its brief."""
     from loam_tui.engine import planning
     from loam_tui.hosts.launch import find_agent, launch
 
     engine, snapshot = look()
-    found = snapshot.work.plan(slug)
+    found, name = plan_and_tasks(snapshot.work, slug, name or names)
     if (task := found.task(name) if name else found.next_task) is None:
         raise LoamError(f"There is no task to start. {found.next().reason}")
     program = find_agent(agent) if agent else None
@@ -108,26 +117,38 @@ def start(slug: str | None, name: str | None, agent: str | None, force: bool) ->
     'loam-tui plan set distance-fares T3 blocked -m "no price list yet"',
     name="set",
 )
-@click.argument("words", metavar="[SLUG] TASK STATE", nargs=-1, required=True)
+@click.argument("words", metavar="[SLUG] TASK STATE", nargs=-1)
+@click.option("--task", metavar="IDS", help="Another way to give TASK.")
+@click.option("--status", "--marker", "state", metavar="STATE", help="Another way to give STATE.")
 @click.option(
-    "-m", "--message", "note", metavar="TEXT", default="", help="The evidence, the blocker, or why to re-run."
+    "-m",
+    "--message",
+    "--evidence",
+    "--reason",
+    "note",
+    metavar="TEXT",
+    default="",
+    help="The evidence, the blocker, or why to re-run.",
 )
 @force_option
-def set_task(words: tuple[str, ...], note: str, force: bool) -> None:
+def set_task(words: tuple[str, ...], task: str | None, state: str | None, note: str, force: bool) -> None:
     """Mark a task: todo, running, delegated, done, blocked or rerun.
 
-    TASK is an id, a list or a range. Mark it done only after its Verify command has passed; loam-tui never
-    runs that itself. The plan's status and dates, its touched files and plans/INDEX.md follow.
+    TASK is an id, a list or a range. STATE may be a marker, such as x or [x]. Mark a task done only after its
+    Verify command has passed; loam-tui never runs that itself. The plan's status and dates, its touched
+    files and plans/INDEX.md follow.
     """
     from loam_tui.engine import planning
 
     engine, snapshot = look()
+    words += (state,) if state else ()
+    words = (*words[:-1], task, *words[-1:]) if task else words
     found, (names, state) = _split(snapshot, words, 2)
     marker = planning.marker_for(state)
     after, outcome = planning.set_tasks(engine, snapshot, found.path, names, marker, note, force)
-    for task in after.select(names):
-        if marker == "x" and (waits := after.waits_for(task)):
-            warn(f"{task.id} depends on {', '.join(waits)}, not done yet")
+    for marked in after.select(names):
+        if marker == "x" and (waits := after.waits_for(marked)):
+            warn(f"{marked.id} depends on {', '.join(waits)}, not done yet")
     emit({"message": outcome.message, "changed": outcome.changed, **plan_summary(after)}, outcome.message)
 
 
@@ -188,7 +209,9 @@ def handoff(slug: str | None, completed: str, wiki: str, questions: str) -> None
 
 @command('loam-tui plan abandon distance-fares -m "fares stay flat"')
 @click.argument("slug")
-@click.option("-m", "--message", "reason", metavar="WHY", default="", help="For the decisions log.")
+@click.option(
+    "-m", "--message", "--reason", "reason", metavar="WHY", default="", help="For the decisions log."
+)
 @click.option("--reopen", is_flag=True, help="Take an abandoned plan up again.")
 def abandon(slug: str, reason: str, reopen: bool) -> None:
     """Give a plan up. Its file stays."""

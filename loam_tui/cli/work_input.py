@@ -1,7 +1,12 @@
 """What the commands for plans, specs and checkpoints read: tasks and notes as JSON, and drafts."""
 
 import dataclasses
+import io
 import json
+import os
+import re
+import select
+import sys
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -9,14 +14,17 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
-from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option, open_engine
+from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option, open_engine, warn
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
     from loam_tui.engine.snapshot import Snapshot
+    from loam_tui.engine.work import Work
+    from loam_tui.memory.plans import Plan
 
 T = TypeVar("T")
 MAX_INPUT_BYTES = 1_000_000
+STDIN_WAIT_SECONDS = 3.0
 AGENTS = ("claude", "codex", "gemini", "cursor")
 
 force_option = click.option(
@@ -50,6 +58,34 @@ def read_input(source: BinaryIO) -> str:
     if len(data := source.read(MAX_INPUT_BYTES + 1)) > MAX_INPUT_BYTES:
         raise LoamError(f"The input is larger than {MAX_INPUT_BYTES:,} bytes; shorten it.")
     return decode("The input", data).removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def read_unasked_input() -> str:
+    """What is on stdin, when no option says that anything is. An agent's shell may leave it open for ever."""
+    if sys.stdin.isatty():
+        return ""
+    try:
+        descriptor = sys.stdin.fileno()
+    except io.UnsupportedOperation:
+        return read_input(sys.stdin.buffer)
+    data = b""
+    while len(data) <= MAX_INPUT_BYTES:
+        if not select.select([descriptor], [], [], STDIN_WAIT_SECONDS)[0]:
+            if not data:
+                warn("nothing came on stdin, so it was not used; --from - waits for it")
+            break
+        if not (chunk := os.read(descriptor, 65536)):
+            break
+        data += chunk
+    return read_input(io.BytesIO(data))
+
+
+def plan_and_tasks(work: "Work", first: str | None, second: str | None) -> tuple["Plan", str]:
+    """The plan and tasks that `[SLUG] [TASKS]` name. A lone `T2` is a task, unless a plan is so named."""
+    is_tasks = first and re.fullmatch(r"(?i)T\d+[a-z]?(?:[-–.,\s]+T?\d+[a-z]?)*", first)
+    if is_tasks and not second and all(plan.slug != first for plan in work.plans):
+        first, second = None, first
+    return work.plan(first), second or ""
 
 
 def parse_json(text: str) -> Any:

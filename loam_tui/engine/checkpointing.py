@@ -13,9 +13,9 @@ from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.work import find
 from loam_tui.memory.checkpoint_writer import add_checkpoint, set_intent
-from loam_tui.memory.checkpoints import MAX_POINTERS, Checkpoint, Pointer, Workstream, read_pointer
+from loam_tui.memory.checkpoints import MAX_POINTERS, Checkpoint, Pointer, Workstream, as_word, read_pointer
 from loam_tui.memory.dates import local_now
-from loam_tui.memory.outline import is_nothing
+from loam_tui.memory.outline import is_nothing, split_list
 
 RECENT_SECONDS = 180 * 60
 _BOOKKEEPING = ("checkpoint", "index", "log", "schema", "archived")  # like code pages, never the work itself
@@ -94,6 +94,16 @@ def _pointer(text: str, root: str, start: str) -> Pointer:
     return pointer._replace(text=inner.replace(os.sep, "/"))
 
 
+def _pointers(texts: tuple[str, ...], root: str, start: str) -> Iterator[Pointer]:
+    """`a.py, b.py` is two pointers if both files are there."""
+    for text in texts:
+        parts = [_pointer(part, root, start) for part in split_list(text)]
+        if parts[1:] and all(os.path.lexists(os.path.join(root, part.text)) for part in parts):
+            yield from parts
+        elif not is_nothing(text):
+            yield _pointer(text, root, start)
+
+
 def _line_of_work(note: Checkpoint, plans: set[str]) -> set[str]:
     pointers = {pointer.text.partition("#")[0] for stream in note.workstreams for pointer in stream.pointers}
     return {
@@ -107,10 +117,6 @@ def _previous(snapshot: Snapshot, note: Checkpoint) -> str:
     plans = {plan.path for plan in snapshot.work.plans}
     ours = _line_of_work(note, plans)
     return next((old.name for old in snapshot.work.checkpoints if ours & _line_of_work(old, plans)), "")
-
-
-def _word(text: str) -> str:
-    return "-".join(text.lower().replace("_", " ").split())
 
 
 def save_checkpoint(
@@ -134,18 +140,14 @@ def save_checkpoint(
     note = Checkpoint(
         "",
         scope,
-        reason=_word(new.reason),
+        reason=as_word(new.reason),
         scope=scope,
         workstreams=tuple(
             Workstream(
                 one_line(stream.title) or scope,
-                _word(stream.status) or ("active" if is_nothing(stream.blocker) else "blocked"),
+                as_word(stream.status) or ("active" if is_nothing(stream.blocker) else "blocked"),
                 stream.next,
-                tuple(
-                    _pointer(p, engine.root, start or engine.root)
-                    for p in stream.pointers
-                    if not is_nothing(p)
-                ),
+                tuple(_pointers(stream.pointers, engine.root, start or engine.root)),
                 stream.blocker,
             )
             for stream in streams

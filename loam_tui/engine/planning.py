@@ -13,21 +13,23 @@ from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.work import named
 from loam_tui.memory import plan_edits as edits
 from loam_tui.memory.layout import spelled
+from loam_tui.memory.plan_reader import MARKER_OF_STATUS, status_word
 from loam_tui.memory.plan_writer import PlanFile, add_task_note, render_plan
 from loam_tui.memory.plans import CRITERION_STATES, STATES, Plan, Task, slug_of, status_of
 from loam_tui.memory.spec_writer import link_from_goal
 from loam_tui.memory.specs import Spec
 
-_OTHER_WORDS = {"pending": " ", "open": " ", "start": "~", "started": "~", "in-progress": "~", "re-run": ">"}
+_OTHER_WORDS = {"open": " ", "start": "~", "verified": "x", "re-run": ">"}
 
 
 def marker_for(word: str, states: dict[str, str] = STATES) -> str:
     """The marker that a user means by `done`, `x` or `[x]`."""
-    word = word.strip().lower().removeprefix("[").removesuffix("]").replace("_", "-") or " "
-    markers = {**(_OTHER_WORDS if states is STATES else {}), **{state: m for m, state in states.items()}}
-    if word not in states and word not in markers:
+    word = word.strip().lower().removeprefix("[").removesuffix("]") or " "
+    others = MARKER_OF_STATUS | _OTHER_WORDS if states is STATES else {"done": "x", "re-check": ">"}
+    markers = others | {status_word(state): marker for marker, state in states.items()}
+    if (marker := word if word in states else markers.get(status_word(word))) is None:
         raise LoamError(f"{one_line(word, 40)} is not a state. Use one of: {', '.join(states.values())}.")
-    return markers.get(word, word)
+    return marker
 
 
 def why_not_plan(snapshot: Snapshot, spec: Spec, allow_draft: bool = False, force: bool = False) -> list[str]:
@@ -135,7 +137,7 @@ def set_tasks(
             task = file.plan.by_id[name]
             if marker in "~h" and not force and (problem := why_not_start(snapshot, file.plan, task)):
                 raise LoamError(f"{name} is not started: {problem}. If the user agrees, add --force.")
-        marks = {name: partial(_marked, name, marker, one_line(note)) for name in ids}
+        marks = {name: partial(_marked, file.plan.by_id[name], marker, one_line(note)) for name in ids}
         file.text = edits.edit_tasks(file.text, marks)
         plan = file.save(snapshot.now)
     verb = "must run again" if marker == ">" else f"{'are' if ids[1:] else 'is'} {STATES[marker]}"
@@ -143,8 +145,11 @@ def set_tasks(
     return plan, outcome_of(change, f"{one_line(', '.join(ids), 200)} {verb}.{then}")
 
 
-def _marked(name: str, marker: str, note: str, text: str) -> str:
+def _marked(task: Task, marker: str, note: str, text: str) -> str:
+    name = task.id
     text = edits.set_marker(text, name, marker)
+    if marker == "x" != task.marker and not note:  # what is there vouched for an earlier run
+        text = edits.remove_task_field(text, name, "Verified")
     labels = {">": "Re-run reason", "!": "Blocker", "x": "Verified"}
     for other in (">", "!"):
         text = text if other == marker else edits.remove_task_field(text, name, labels[other])

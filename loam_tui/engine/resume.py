@@ -170,7 +170,7 @@ def resume(snapshot: Snapshot, note: Checkpoint, stream: Workstream | None = Non
     action = stream.next if stream else ""
     to_run = [action, note.intent]
     plans = _plans(snapshot, note, stream, paths) if stream else []
-    for plan in plans if stream else ():
+    for plan in plans:
         assert stream is not None
         task = _task_meant(plan, stream)
         if conflict := _plan_conflict(plan, task, stream):

@@ -1,5 +1,6 @@
 """Draft and approve specs; set and review goals."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -47,6 +48,11 @@ class NewSpec:
     markdown: str = ""  # a draft whose H2 sections fill the spec's
 
 
+def _without_path(name: str) -> str:
+    """`fares` for `specs/fares.md`. A title stays as it is."""
+    return slug_of(name) if re.fullmatch(r"(?i)(?:\./)?(?:specs|goals)/[^/\s]+|[^/\s]+\.md", name) else name
+
+
 def _front(title: str, slug: str, snapshot: Snapshot) -> dict[str, str]:
     now = stamp(snapshot.now)
     if title == slug:
@@ -55,7 +61,8 @@ def _front(title: str, slug: str, snapshot: Snapshot) -> dict[str, str]:
 
 
 def new_spec(engine: Engine, snapshot: Snapshot, new: NewSpec, force: bool = False) -> tuple[Spec, Outcome]:
-    slug = make_slug(new.slug or new.title)
+    name = _without_path(one_line(new.title))
+    slug = make_slug(_without_path(new.slug) or name)
     path = f"{spelled(engine.root, 'specs')}/{slug}.md"
     goal = find(snapshot.work.goals, new.goal, "goal").path if new.goal else ""
     if not force and (problem := snapshot.work.goal_problem(goal)):
@@ -69,7 +76,7 @@ def new_spec(engine: Engine, snapshot: Snapshot, new: NewSpec, force: bool = Fal
     }
     for title, text in flags.items():
         given[title] = f"{given.get(title, '')}\n\n{text}".strip()
-    front = _front(one_line(new.title) or slug, slug, snapshot) | {
+    front = _front(name or slug, slug, snapshot) | {
         "approved_at": "null",
         "research": "[]",
         "goal": goal,
@@ -114,9 +121,9 @@ def new_goal(
     engine: Engine, snapshot: Snapshot, title: str, intent: str, contract: Mapping[str, str], review: str = ""
 ) -> tuple[str, Outcome]:
     """A draft. `contract` is how it will be validated, by the label of each bullet."""
-    slug = make_slug(title)
+    slug = make_slug(title := _without_path(one_line(title)))
     path = f"{spelled(engine.root, 'goals')}/{slug}.md"
-    front = _front(one_line(title), slug, snapshot) | {"reviewed_at": "null"}
+    front = _front(title, slug, snapshot) | {"reviewed_at": "null"}
     front["next_review_at"] = _review_date(review, snapshot) if review else "null"
     sections = {
         "Intent": as_prose(intent),

@@ -15,6 +15,7 @@ from loam_tui.memory.plans import Problem, slug_of
 REASONS = ("pause", "shutdown", "handoff", "context-switch")
 STATUSES = ("active", "blocked", "waiting", "ready-to-resume", "done")
 MAX_WORKSTREAMS = MAX_POINTERS = 3
+_OTHER_WORDS = {"ready": "ready-to-resume", "in-progress": "active", "hand-off": "handoff"}
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[-_T ](\d\d)[-:]?(\d\d)(?:-(\d{1,4})$)?)?", re.A)
 _VOLATILE = re.compile(r" ?\(volatile\)", re.I)
 
@@ -92,8 +93,10 @@ def read_pointer(text: str) -> Pointer:
     return Pointer(plain.replace("`", ""), bool(_VOLATILE.search(text)))
 
 
-def _word(text: str) -> str:
-    return re.sub(r"[\s_]+", "-", text.strip("`*. ").lower())
+def as_word(text: str) -> str:
+    """A status or a reason, in the format's spelling."""
+    word = re.sub(r"[\s_]+", "-", text.strip("`*. ").lower())
+    return _OTHER_WORDS.get(word, word)
 
 
 def _texts(fields: dict[str, Item]) -> dict[str, str]:
@@ -111,7 +114,7 @@ def _workstream(title: str, fields: dict[str, Item]) -> Workstream:
     entries = [] if item is None else [*split_list(item.value), *item.bullets]
     return Workstream(
         one_line(title, 200),
-        _word(text.get("status", "active")),
+        as_word(text.get("status", "active")),
         text.get("next", ""),
         tuple(read_pointer(entry) for entry in entries if not is_nothing(entry)),
         text.get("blocker", ""),
@@ -136,7 +139,7 @@ def _problems(head: dict[str, Item], streams: list[tuple[int, Workstream]]) -> l
     problems = [Problem(0, f"{label} is missing") for label in required if label.lower() not in text]
     if "captured" in text and moment_or_none(text["captured"]) is None:
         problems.append(Problem(head["captured"].lines.start + 1, "Captured is not a date"))
-    if _word(text.get("reason", REASONS[0])) not in REASONS:
+    if as_word(text.get("reason", REASONS[0])) not in REASONS:
         problems.append(Problem(head["reason"].lines.start + 1, f"Reason is not one of {', '.join(REASONS)}"))
     if not 1 <= len(streams) <= MAX_WORKSTREAMS:
         problems.append(Problem(0, f"it has {len(streams)} workstreams, not 1 to {MAX_WORKSTREAMS}"))
@@ -171,7 +174,7 @@ def read_checkpoint(document: Document, text: str) -> Checkpoint:
         document.path,
         title,
         about.get("captured") or about.get("date", ""),
-        _word(about.get("reason", "")),
+        as_word(about.get("reason", "")),
         scope,
         (free,) if free else tuple(stream for _, stream in streams),
         _note_name(about.get("previous", "")),

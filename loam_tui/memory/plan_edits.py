@@ -10,7 +10,7 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
 from loam_tui.memory.outline import Item, Outline, Section, is_nothing, table_row, with_cell
 from loam_tui.memory.plan_reader import BOX, MARKER, ROLE, read_criteria, task_sections
-from loam_tui.memory.plans import Plan
+from loam_tui.memory.plans import Plan, task_ids
 
 SECTIONS = (
     *("Spec", "Goal", "Acceptance criteria", "Tasks", "Execution groups", "Learning checkpoints"),
@@ -224,6 +224,47 @@ def add_task(text: str, name: str, task: NewTask) -> str:
     lines = [f"{'#' * level} {name} — {one_line(task.title)}", ""]
     lines += (line for label, value in fields if value for line in _field_lines(label, value))
     return append_to(outline, body, lines, tight=False)
+
+
+def add_to_groups(text: str, plan: Plan, name: str) -> str:
+    """Put a new task in the Execution groups, after what it needs. Those that wait for it move down."""
+    outline = Outline(text)
+    table = outline.table(outline.under("Execution groups"))
+    if table is None or not plan.groups:
+        return text
+    at = table.header.index("tasks") if "tasks" in table.header else 1
+    rows = {line: row for line, row in table.rows.items() if task_ids("".join(row[at : at + 1]))}
+    groups = _regrouped(plan, name)
+    lines = outline.lines[table.lines.start : table.lines.stop]
+    for (line, row), old, new in zip(rows.items(), plan.groups, groups, strict=False):
+        if new != old:
+            names = (row[at], *new[len(old) :]) if new[: len(old)] == old else new
+            lines[line - table.lines.start] = with_cell(outline.lines[line], at, ", ".join(names) or "none")
+    last = rows[max(rows)][0]
+    for step, group in enumerate(groups[len(rows) :], 1):
+        cells = [""] * max(len(table.header), at + 1)
+        number = re.fullmatch(r"(\D*)(\d{1,4})", last)
+        cells[0] = f"{number[1]}{int(number[2]) + step}" if number else str(len(rows) + step)
+        cells[at] = ", ".join(group)
+        lines.append(table_row(cells))
+    return outline.replaced(table.lines, lines)
+
+
+def _regrouped(plan: Plan, name: str) -> list[tuple[str, ...]]:
+    wave = {task: number for number, group in enumerate(plan.groups) for task in group}
+    moving = {name, *(task.id for task in plan.dependants([name]))}
+    # A task has more tasks upstream than any that it needs, so this order puts those first.
+    for task in sorted(moving, key=lambda task: (len(plan.upstream([task])), task)):
+        if task == name or task in wave:
+            after = (wave[needed] + 1 for needed in plan.upstream([task]) if needed in wave)
+            wave[task] = max([wave.get(task, 0), *after])
+    groups = [
+        tuple(t for t in group if t not in moving or wave[t] == n) for n, group in enumerate(plan.groups)
+    ]
+    groups += [()] * (max(wave.values()) + 1 - len(groups))
+    for task in wave:
+        groups[wave[task]] += (task,) * (task not in groups[wave[task]])
+    return groups
 
 
 def set_handoff(text: str, fields: Sequence[tuple[str, str]]) -> str:

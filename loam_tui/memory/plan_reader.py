@@ -34,7 +34,7 @@ _STATUS_WORDS = {
     "done": ("complete", "completed", "finished", "implemented"),
     "abandoned": ("cancelled", "canceled"),
 }
-_MARKER_OF_STATUS = {"done": "x", "in-progress": "~", "blocked": "!", "pending": " "}
+MARKER_OF_STATUS = {"done": "x", "in-progress": "~", "blocked": "!", "pending": " "}
 
 
 def field(fields: Fields, key: str) -> str:
@@ -95,7 +95,7 @@ def _files(fields: dict[str, Item]) -> tuple[TaskFile, ...]:
 def _marker(status: Item | None) -> str | None:
     if status and (found := MARKER.match(status.value)):
         return found[1].lower() or " "
-    return _MARKER_OF_STATUS.get(status_word(status.value)) if status else None
+    return MARKER_OF_STATUS.get(status_word(status.value)) if status else None
 
 
 def _task(outline: Outline, name: str, section: Section, title: str) -> tuple[Task, str | None]:

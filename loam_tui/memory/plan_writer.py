@@ -74,6 +74,7 @@ class PlanFile:
             self.text = plan_edits.add_dependency(self.text, found.id, name)
         if name not in self.plan.by_id:
             raise LoamError(f"{self.path} has a code block or comment that is not closed. Close it first.")
+        self.text = plan_edits.add_to_groups(self.text, self.plan, name)
         return name
 
     def save(self, now: datetime, status: str = "") -> Plan:

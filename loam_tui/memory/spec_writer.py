@@ -40,9 +40,10 @@ SPEC_SECTIONS = {
 
 
 def make_slug(text: str) -> str:
-    """Lower case, hyphenated, and six words at most."""
+    """Lower case, hyphenated, and six words at most. What is already a slug is kept whole."""
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).lower().replace("'", ""))
-    slug = "-".join(words[:MAX_SLUG_WORDS])[:60].rstrip("-")
+    is_slug = text == "-".join(words)
+    slug = "-".join(words if is_slug else words[:MAX_SLUG_WORDS])[:60].rstrip("-")
     if slug in ("", "index", "readme"):
         raise LoamError(f"{one_line(text, 60)!r} makes no usable file name; give a few words as the title.")
     return slug
