@@ -15,6 +15,7 @@ from loam_tui.memory.layout import spelled
 from loam_tui.memory.log import as_prose
 from loam_tui.memory.markdown import parse_document
 from loam_tui.memory.outline import Outline
+from loam_tui.memory.plan_edits import refuse_unclosed
 from loam_tui.memory.plans import slug_of
 from loam_tui.memory.spec_writer import (
     SPEC_SECTIONS,
@@ -163,6 +164,7 @@ def review_goal(
         text = change.read(path)
         if (status := read_goal(parse_document(path, text, "goal"), text).status) != "active":
             raise LoamError(f"{path} is {status or 'without a status'}; only an active goal is reviewed.")
+        refuse_unclosed(path, text)
         day = snapshot.now.date().isoformat()
         again = sum(section.title.startswith(day) for section in Outline(text).sections)
         lines = [f"### {day}{f' ({again + 1})' * bool(again)}", "", *_bullets({"Result": result, **notes})]

@@ -35,6 +35,13 @@ class NewTask:
     replaces: str = ""
 
 
+def refuse_unclosed(path: str, text: str) -> None:
+    """What is added to a file that ends inside a code block or a comment would never be read."""
+    outline = Outline(f"{text}\n\n## End")
+    if not outline.sections or outline.sections[-1].line != len(outline.lines) - 1:
+        raise LoamError(f"{path} has a code block or comment that is not closed. Close it first.")
+
+
 def _one(sections: list[tuple[str, Section]], task: str) -> Section:
     found = [section for name, section in sections if name == task]
     if len(found) != 1:

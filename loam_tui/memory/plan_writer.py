@@ -47,6 +47,7 @@ class PlanFile:
         self.text = change.read(path)
         self._read: tuple[str, Plan] | None = None
         refuse_other_style(self.plan)
+        plan_edits.refuse_unclosed(path, self.text)
 
     @property
     def plan(self) -> Plan:
@@ -73,7 +74,7 @@ class PlanFile:
         for found in before:
             self.text = plan_edits.add_dependency(self.text, found.id, name)
         if name not in self.plan.by_id:
-            raise LoamError(f"{self.path} has a code block or comment that is not closed. Close it first.")
+            raise LoamError(f"{name} could not be read back from {self.path}; add it by hand.")
         self.text = plan_edits.add_to_groups(self.text, self.plan, name)
         return name
 

@@ -12,7 +12,7 @@ from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import set_field
 from loam_tui.memory.markdown import parse_document
 from loam_tui.memory.outline import Outline
-from loam_tui.memory.plan_edits import append_to
+from loam_tui.memory.plan_edits import append_to, refuse_unclosed
 from loam_tui.memory.plan_reader import field
 from loam_tui.memory.plan_writer import front_matter
 from loam_tui.memory.work_index import set_index_row
@@ -102,6 +102,7 @@ def link_from_goal(change: Change, goal: str, heading: str, path: str) -> None:
     outline = Outline(text := change.read(goal))
     linked = outline.under("Linked work")
     if path not in outline.read(linked):
+        refuse_unclosed(goal, text)
         inner = next(
             (s for s in outline.sections if s.line in linked and s.title.lower() == heading.lower()), None
         )

@@ -216,3 +216,21 @@ def test_only_a_passing_review_achieves_a_goal(project):
     assert (goal["status"], goal["last_review"].split()[1]) == ("active", "blocked")
     project.json("goal", "set", "fair", "abandoned")
     assert "nothing else" in refused(project, "goal", "set", "fair", "active")
+
+
+@pytest.mark.parametrize("opening", ["```", "<!--"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "plan set T1 done",
+        "plan note -m why",
+        "plan amend --criterion More -m why --yes",
+        "plan amend --edit T1 outcome Better -m why --yes",
+        "goal review fair fail",
+        "spec new Bicycles --goal fair",
+    ],
+)
+def test_nothing_is_written_into_a_block_that_is_not_closed(project, opening, command):
+    plan = plan_text(" ", " ").replace("### T2", f"{opening}\n### T2")
+    project.commit({PLAN_PATH: plan, "goals/fair.md": f"{goal_text('active')}\n{opening}\n"})
+    assert "not closed" in refused(project, *command.split())
