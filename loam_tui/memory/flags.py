@@ -28,7 +28,7 @@ def add_flag(text: str, day: date, reason: str) -> str:
     line = f"> Flagged {day.isoformat()}" + (f": {one_line(reason)}" if one_line(reason) else "")
     newline, at = newline_of(text), _under_title(text)
     if at == len(text) and text.strip("\ufeff") and not text.endswith("\n"):
-        flagged = text + newline + line
+        flagged = text + ("\r\n" if text.endswith("\r") else newline) + line
     else:
         flagged = text[:at] + line + newline * 2 + text[at:]
     if len(parse_document("", flagged).flags) <= len(parse_document("", text).flags):

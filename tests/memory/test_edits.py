@@ -18,6 +18,7 @@ from tests.texts import as_saved
 DAY = date(2026, 11, 3)
 
 
+@example("a\n# \r", "x")
 @example("---\na: b\n---", "x")
 @given(as_saved, st.text(max_size=20) | as_saved)
 def test_flag_is_seen_says_nothing_and_comes_out_cleanly(text, reason):
