@@ -171,7 +171,7 @@ def resume(snapshot: Snapshot, note: Checkpoint, stream: Workstream | None = Non
     to_run = [action, note.intent]
     plans = _plans(snapshot, note, stream, paths) if stream else []
     for plan in plans:
-        assert stream is not None
+        assert stream is not None  # without one there are no plans
         task = _task_meant(plan, stream)
         if conflict := _plan_conflict(plan, task, stream):
             conflicts.append(conflict)

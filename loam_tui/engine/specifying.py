@@ -10,7 +10,7 @@ from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.work import find
-from loam_tui.memory.dates import parse_moment, stamp
+from loam_tui.memory.dates import moment_or_none, parse_moment, stamp
 from loam_tui.memory.layout import spelled
 from loam_tui.memory.log import as_prose
 from loam_tui.memory.markdown import parse_document
@@ -162,14 +162,17 @@ def review_goal(
         raise LoamError("A review passes only with evidence: add --evidence.")
     with engine.writer.change(f"review the goal {slug_of(path)}") as change:
         text = change.read(path)
-        if (status := read_goal(parse_document(path, text, "goal"), text).status) != "active":
+        goal = read_goal(parse_document(path, text, "goal"), text)
+        if (status := goal.status) != "active":
             raise LoamError(f"{path} is {status or 'without a status'}; only an active goal is reviewed.")
         refuse_unclosed(path, text)
         day = snapshot.now.date().isoformat()
         again = sum(section.title.startswith(day) for section in Outline(text).sections)
         lines = [f"### {day}{f' ({again + 1})' * bool(again)}", "", *_bullets({"Result": result, **notes})]
         values = {"reviewed_at": stamp(snapshot.now), **({"status": "achieved"} if result == "pass" else {})}
-        values["next_review_at"] = _review_date(review, snapshot) if review else "null"
+        planned = moment_or_none(goal.next_review)
+        if review or result == "pass" or not planned or planned.start.date() <= snapshot.now.date():
+            values["next_review_at"] = _review_date(review, snapshot) if review else "null"
         save(change, path, add_to_section(text, "Reviews", lines, tight=False), snapshot.now, values)
     return outcome_of(
         change, f"{path} is achieved." if result == "pass" else f"Recorded the review in {path}."

@@ -21,6 +21,7 @@ from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import newline_of
 from loam_tui.memory.layout import LOOSE_CHECKPOINTS, Layout, spelled
 from loam_tui.memory.outline import Outline, is_nothing, split_list
+from loam_tui.memory.plan_edits import refuse_unclosed
 
 
 def _check(note: Checkpoint) -> None:
@@ -116,6 +117,7 @@ def add_checkpoint(
 def set_intent(change: Change, path: str, intent: str) -> None:
     """Record what the user means to do on return, in a note that is already saved."""
     outline = Outline(change.read(path))
+    refuse_unclosed(path, outline.text)
     stop = next((section.line for section in outline.sections if section.level > 1), len(outline.lines))
     head = outline.fields(range(outline.body.start, stop))
     if not head or is_nothing(one_line(intent)):

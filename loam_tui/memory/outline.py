@@ -88,7 +88,7 @@ class Outline:
         self.text = text
         self._bom = text[: text.startswith("\ufeff")]
         self._raw = re.findall(r"[^\n]*\n|[^\n]+", text[len(self._bom) :])
-        self.lines = [line.rstrip("\r\n") for line in self._raw]
+        self.lines = [line.rstrip("\r\n").replace("\xa0", " ") for line in self._raw]  # as pasted from a page
         masked = mask_code(text)[len(self._bom) :].split("\n")
         self._is_prose = [not line.lstrip().startswith("\0") for line in masked]
         self.body = range(text.count("\n", 0, body_start(text)), len(self.lines))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.work.samples import INDEX, PLAN_PATH, goal_text, markers, plan_of, plan_text, spec_text
+from tests.work.samples import INDEX, PLAN_PATH, goal_text, markers, note, plan_of, plan_text, spec_text
 
 
 def refused(project, *args, stdin=None):
@@ -227,10 +227,22 @@ def test_only_a_passing_review_achieves_a_goal(project):
         "plan amend --criterion More -m why --yes",
         "plan amend --edit T1 outcome Better -m why --yes",
         "goal review fair fail",
+        "checkpoint --add-intent tests",
         "spec new Bicycles --goal fair",
     ],
 )
 def test_nothing_is_written_into_a_block_that_is_not_closed(project, opening, command):
     plan = plan_text(" ", " ").replace("### T2", f"{opening}\n### T2")
     project.commit({PLAN_PATH: plan, "goals/fair.md": f"{goal_text('active')}\n{opening}\n"})
+    project.write(note(head=opening))
     assert "not closed" in refused(project, *command.split())
+
+
+@pytest.mark.parametrize(
+    ("planned", "result", "after"),
+    [("2999-01-01", "fail", "2999-01-01"), ("2999-01-01", "pass", ""), ("2020-01-01", "fail", "")],
+)
+def test_an_early_review_keeps_the_next_one(project, planned, result, after):
+    project.commit({"goals/fair.md": goal_text(f"active\nnext_review_at: {planned}")})
+    project.json("goal", "review", "fair", result, "--evidence", "totals")
+    assert project.json("goal", "list")["goals"][0]["next_review"] == after

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from loam_tui.cli import work_input
-from tests.work.samples import PLAN_PATH, checkpoint_of, markers, plan_text
+from tests.work.samples import PLAN_PATH, checkpoint_of, markers, note, plan_of, plan_text
 
 
 @pytest.mark.parametrize(
@@ -99,3 +99,14 @@ def test_old_evidence_does_not_vouch_for_a_new_run(project):
     assert "3 passed" in project.read(PLAN_PATH)
     project.json("plan", "set", "T1", "done")
     assert "3 passed" not in project.read(PLAN_PATH)
+
+
+def test_no_break_spaces_are_read_as_spaces_and_kept(project):
+    text, (checkpoint,) = plan_text("x", " T1"), note().values()
+    assert checkpoint_of(checkpoint.replace(" ", "\xa0")) == checkpoint_of(checkpoint)
+    front, heading, body = text.partition("# Fares\n")
+    pasted = front + heading + body.replace(" ", "\xa0")
+    assert plan_of(pasted) == plan_of(text)
+    project.commit({PLAN_PATH: pasted})
+    project.json("plan", "start")
+    assert markers(project) == "x~" and "Miles,\xa0not\xa0zones" in project.read(PLAN_PATH)
