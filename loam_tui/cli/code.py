@@ -1,5 +1,8 @@
 """`code ingest` and `code sync`."""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -31,6 +34,21 @@ SHOWN = 10
 @json_option
 def code() -> None:
     """Keep a wiki page for each source file."""
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
+    from loam_tui.engine.code import WRITING
+
+    with progress_line() as show:
+
+        def tell(what: str, done: int, total: int) -> None:
+            if what != WRITING:
+                show(what, done, total)
+            elif sys.stderr.isatty():
+                click.echo(f"\r{what} {count(total, 'file')}\x1b[K", err=True, nl=False)
+
+        yield tell
 
 
 def _show(result: "CodeResult") -> None:
@@ -69,7 +87,7 @@ def ingest(paths: tuple[str, ...]) -> None:
 
     engine = open_engine()
     places = [in_workspace(engine.root, path) for path in paths]
-    with progress_line() as progress:
+    with _progress() as progress:
         result = actions.ingest(engine, engine.refresh(progress=progress), places, progress)
     _show(result)
 
@@ -87,7 +105,7 @@ def sync(sweep: bool, touched: str | None) -> None:
     if sweep and touched is not None:
         raise LoamError("Give --sweep or --touched, not both.")
     engine = open_engine()
-    with progress_line() as progress:
+    with _progress() as progress:
         snapshot = engine.refresh(progress=progress)
         plan = None if touched is None else snapshot.work.plan(touched)
         result = actions.sync(engine, snapshot, plan, progress)

@@ -80,13 +80,19 @@ def _link_line(other: Dependency, links: Mapping[str, str]) -> str:
     return f"- {links[other.target]} — {_listed(other.names or (other.target,), MAX_USED)}"
 
 
-def describe(path: str, source: Source, graph: Graph, links: Mapping[str, str]) -> Sections:
-    """`links` has the wikilink of each source file that has a page."""
+def neighbours(path: str, graph: Graph, links: Mapping[str, str]) -> Sections:
+    """The lines that rest on other files. `links` has the wikilink of each source file that has a page."""
+    return {
+        DEPENDENCIES: [_link_line(other, links) for other in graph.dependencies.get(path, ())],
+        USERS: [_link_line(other, links) for other in graph.users.get(path, ())],
+    }
+
+
+def describe(path: str, source: Source) -> Sections:
+    """The lines that rest on the file alone."""
     summary = _summary(path, source)
     return {
         TITLE: [f"# {_code(path)}"],
         SUMMARY: [summary],
         NAMES: [_name_line(name, summary) for name in source.outline.names],
-        DEPENDENCIES: [_link_line(other, links) for other in graph.dependencies.get(path, ())],
-        USERS: [_link_line(other, links) for other in graph.users.get(path, ())],
     }

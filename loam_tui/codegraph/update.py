@@ -1,15 +1,18 @@
 """Bring the code pages into step with the source files, within one change."""
 
+import hashlib
 import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
+from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
 from loam_tui.base.places import is_inside
-from loam_tui.codegraph.describe import describe, is_bare
+from loam_tui.codegraph.describe import describe, is_bare, neighbours
 from loam_tui.codegraph.graph import Graph
 from loam_tui.codegraph.hub import code_pages, summary_of, write_hub
 from loam_tui.codegraph.identity import clean_path, identity, is_complete, stamped, yaml_text
@@ -25,8 +28,22 @@ from loam_tui.memory.change import Change
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start, first, newline_of, set_field
 from loam_tui.memory.index import link_to, remove_from_indexes
+from loam_tui.memory.markdown import blob_id
 from loam_tui.memory.moves import move_pages
 from loam_tui.memory.workspace import Memory, Progress, read_bytes
+
+_CACHE_NAME = "code-pages"
+
+
+class _Settled(NamedTuple):
+    """A page that needs no writing for as long as its stamp holds."""
+
+    stamp: bytes
+    summary: str
+
+
+def _stamp(ground: str, page_digest: str) -> bytes:
+    return hashlib.sha1(f"{ground}{page_digest}".encode(), usedforsecurity=False).digest()
 
 
 @dataclass
@@ -55,6 +72,7 @@ class Update:
     change: Change
     memory: Memory
     repository: Repository
+    cache: Cache
     sources: Mapping[str, Source]
     wanted: Callable[[str], bool]  # which source files this run is about
     progress: Progress
@@ -126,35 +144,50 @@ class Update:
         links = {path: link_to(self.memory, page) for path, page in pages.items()}
         outlines = {path: source.outline for path, source in self.sources.items()}
         graph = Graph(Codebase(self.repository.root, outlines))
-        moved = set(self.report.renamed.values())
+        moved, edited = set(self.report.renamed.values()), set(self.change.paths)
+        known = self.cache.get(_CACHE_NAME, dict[str, _Settled]) or {}
+        settled: dict[str, _Settled] = {}
         for done, (path, page) in enumerate(sorted(pages.items())):
             self.progress("describing", done, len(pages))
             if not (source := self.sources.get(path, Source())).digest:
                 continue
-            sections = describe(path, source, graph, links)
+            linking = neighbours(path, graph, links)
+            ground = ascii((path, source.digest, self.repository.blob_id(path), lacks_grammar(path), linking))
+            document = None if path in new else self.memory.documents[page]
+            old = known.get(page) if page not in edited else None
+            if document and old and old.stamp == _stamp(ground, document.digest):
+                settled[page] = old
+                continue
+            sections = describe(path, source) | linking
             try:
-                if path in new:
-                    front = "".join(f"{key}: {value}\n" for key, value in self._identity(path).items())
-                    self.change.create(page, f"---\n{front}---\n{new_body(sections)}")
-                    self.report.created.append(page)
-                else:
-                    self._refresh(
-                        path, self.memory.documents[page], sections, self.wanted(path) or path in moved
-                    )
+                if document is None:
+                    self._create(path, page, sections)
+                elif not self._refresh(path, document, sections, self.wanted(path) or path in moved):
+                    continue
+                text = self.change.read(page)
+                settled[page] = _Settled(_stamp(ground, blob_id(text.encode())), summary_of(text, path))
             except LoamError as error:
                 self.report.problems.append(str(error))
-        self._write_hub()
+        if settled != known:
+            self.cache.put(_CACHE_NAME, settled)
+        self._write_hub(settled)
+
+    def _create(self, path: str, page: str, sections: Sections) -> None:
+        front = "".join(f"{key}: {value}\n" for key, value in self._identity(path).items())
+        self.change.create(page, f"---\n{front}---\n{new_body(sections)}")
+        self.report.created.append(page)
 
     def _identity(self, path: str) -> dict[str, str]:
         return identity(self.repository, path, read_bytes(self.repository.root, path))
 
-    def _refresh(self, path: str, page: Document, sections: Sections, is_wanted: bool) -> None:
+    def _refresh(self, path: str, page: Document, sections: Sections, is_wanted: bool) -> bool:
+        """Whether the page is now up to date."""
         plain_id, recorded = f"sha256:{self.sources[path].digest}", (recorded_id(page) or "").lower()
         blob = self.repository.blob_id(path)
         is_exact = recorded.endswith(f":{blob}") if blob else recorded == plain_id
         is_current = is_exact or recorded == plain_id
         if not is_current and not is_wanted:
-            return
+            return False
         old = text = self.change.read(page.path)
         # Without its grammar we would write less than the page already says.
         is_kept = not is_ours(text) or (lacks_grammar(path) and not is_bare(text))
@@ -169,13 +202,16 @@ class Update:
         if text != old:
             self.change.write(page.path, text)
             self.report.updated.append(page.path)
+        return is_current or not is_kept
 
-    def _write_hub(self) -> None:
-        summaries = {page: summary_of(self.change.read(page), None) for page in self.report.created}
+    def _write_hub(self, settled: Mapping[str, _Settled]) -> None:
+        summaries = {page: settled[page].summary for page in self.report.created}
         for page in code_pages(self.memory):
             if not page.readable:
                 summaries[page.path] = ""
                 self.report.problems.append(f"{page.path}: {page.problem}")
+            elif page.path in settled:
+                summaries[page.path] = settled[page.path].summary
             elif self.change.exists(page.path):
                 summaries[page.path] = summary_of(self.change.read(page.path), page.source_path)
         write_hub(self.change, self.memory, summaries)

@@ -19,6 +19,8 @@ from loam_tui.memory.log import add_log_entry
 from loam_tui.memory.plans import Plan
 from loam_tui.memory.workspace import Progress, no_progress
 
+WRITING = "writing"  # told once, as the change is written in one piece
+
 
 @dataclass(frozen=True)
 class CodeResult:
@@ -73,7 +75,7 @@ def _run(
     paths = listed | {path for path, _ in described(memory)}
     sources = read_sources(engine.root, paths, engine.cache, progress)
     with engine.writer.change("code ingest" if is_ingest else "code sync") as change:
-        update = Update(change, memory, repository, sources, wanted, progress)
+        update = Update(change, memory, repository, engine.cache, sources, wanted, progress)
         update.follow_renames()
         if not is_ingest:
             update.archive_orphans(today)
@@ -81,6 +83,7 @@ def _run(
         tally = _tally(update.report) or ("wrote the code hub" if change.paths else "")
         if tally:
             add_log_entry(change, layout, today, verb, f"{tally} at {local_now():%H:%M:%S}")
+            progress(WRITING, 0, len(change.paths))
     ours = {path: source for path, source in sources.items() if path in listed and wanted(path)}
     return CodeResult(
         outcome_of(change, f"{tally.capitalize()}." if tally else "No code page needed writing."),

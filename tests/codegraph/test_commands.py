@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loam_tui.codegraph import languages
+from loam_tui.codegraph import languages, update
 from loam_tui.codegraph.page import DEPENDENCIES, NAMES, SUMMARY, TITLE, new_body, updated_body
+from loam_tui.engine import code
 from tests.project import Project
 
 TIDES = '"""Tide tables."""\n\n\ndef high_water(day):\n    return day + 1\n\n\nLIMIT = 3\n'
@@ -225,3 +226,29 @@ def test_a_page_in_format_v1_is_still_known_as_ours():
     )
     sections = {TITLE: ["# `c.py`"], SUMMARY: ["Fares."]}
     assert updated_body(page, sections) == (new_body(sections), False)
+
+
+def test_sync_describes_only_pages_whose_file_links_or_text_changed(ingested, monkeypatch):
+    seen, describe = [], update.describe
+    monkeypatch.setattr(update, "describe", lambda path, source: seen.append(path) or describe(path, source))
+
+    def described(files):
+        ingested.commit(files)
+        seen.clear()
+        ingested.run("code", "sync")
+        return seen
+
+    assert described({"README.md": "Ferry\n"}) == []
+    assert described(EDITED) == ["src/tides.py"]
+    assert described({"src/fares.py": '"""Fares."""\n'}) == ["src/fares.py", "src/tides.py"]
+    assert "Used by" not in ingested.read(PAGE)
+    whole = ingested.read(PAGE)
+    assert described({PAGE: whole.replace("- `LIMIT`\n", "")}) == ["src/tides.py"]
+    assert ingested.read(PAGE) == whole
+
+
+def test_progress_tells_of_the_writing(ingested):
+    ingested.write(EDITED)
+    engine, steps = ingested.engine(), []
+    code.sync(engine, engine.refresh(), progress=lambda *step: steps.append(step))
+    assert steps[-1] == ("writing", 0, 2)

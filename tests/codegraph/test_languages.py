@@ -136,7 +136,7 @@ public class Quay implements Place {
 
 
 def sections(path, outline):
-    return describe(path, Source("x", 1, outline), Graph(Codebase("", {})), {})
+    return describe(path, Source("x", 1, outline))
 
 
 @pytest.mark.parametrize("path", SOURCES)
