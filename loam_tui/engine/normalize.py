@@ -1,6 +1,5 @@
 """`normalize`: plan the tidying of a folder of notes, then apply it as one step for undo."""
 
-import contextlib
 import json
 import os
 import posixpath
@@ -9,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
@@ -30,11 +30,12 @@ from loam_tui.memory.layout import WORK_FOLDERS
 from loam_tui.memory.links import fold, is_external
 from loam_tui.memory.log import add_log_entry
 from loam_tui.memory.markdown import parse_document
-from loam_tui.memory.moves import move_pages
+from loam_tui.memory.moves import move_pages, with_outsiders
 from loam_tui.memory.names import kebab
-from loam_tui.memory.workspace import Memory, UnreadableError, load_memory, read_text
+from loam_tui.memory.workspace import Memory, load_memory
 
 _KNOWN_BY_NAME = ("readme", "index", "_index", "agents", "claude", "skill", "changelog", "license")
+_HREF = re.compile(r"""\bhref=["']([^"'#?\n]+)""")
 _SPECIAL = ("index", "log", "schema", "agents", "claude", "overview")  # a page of this name is another thing
 
 
@@ -61,20 +62,6 @@ class Tidying:
         parts = [words.format(count(len(items), "page")) for words, items in numbers.items() if items]
         parts += [f"add {count(len(self.added), 'file')}"] * bool(self.added)
         return ", ".join(parts) or "give the index an overview"
-
-
-def _with_outsiders(memory: Memory, others: Memory) -> Memory:
-    """`memory` and all other Markdown that may link to it. Source material in `raw/` is never edited."""
-    documents, reals = dict(memory.documents), {document.real for document in memory.documents.values()}
-    root = memory.layout.root
-    for path in sorted({*others.files, *others.documents}):
-        if path.endswith(".md") and not path.startswith("raw/") and "node_modules/" not in path:
-            real = os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
-            if real not in reals:
-                reals.add(real)
-                with contextlib.suppress(UnreadableError):
-                    documents[path] = parse_document(path, read_text(root, path), "note", real)
-    return Memory(memory.layout, documents, memory.files)
 
 
 def _new_names(memory: Memory, pages: list[Document]) -> tuple[dict[str, str], list[Merge], list[str]]:
@@ -132,6 +119,8 @@ def _mend_links(change: Change, context: Context, sources: list[Document]) -> Me
 
 def _loose_ends(memory: Memory, prefix: str, renames: dict[str, str]) -> Iterator[str]:
     old_names = {posixpath.basename(old) for old in renames}
+    old_names |= {f"[[{name.removesuffix('.md')}]]" for name in old_names}
+    old_paths = {new: old for old, new in renames.items()}
     for document in memory.documents.values():
         if document.kind in ("archived", "log"):
             continue
@@ -144,6 +133,11 @@ def _loose_ends(memory: Memory, prefix: str, renames: dict[str, str]) -> Iterato
         for mention in document.mentions:
             if mention.place != "link" and posixpath.basename(mention.text) in old_names:
                 yield f"{document.path}:{mention.line}: {mention.text} is an old name, and not a link."
+        if renames and "href" in (text := memory.text(old_paths.get(document.path, document.path))):
+            for match in _HREF.finditer(text):
+                if posixpath.basename(unquote(match[1])) in old_names:
+                    line = text.count("\n", 0, match.start()) + 1
+                    yield f"{document.path}:{line}: {match[1]} is an old name, in HTML."
 
 
 def _add_overview(change: Change, path: str) -> None:
@@ -193,7 +187,7 @@ def plan_tidying(engine: Engine, snapshot: Snapshot, folder: str | None = None) 
 
     memory = _mend_links(change, context, inside)
     if renames:
-        memory = move_pages(change, _with_outsiders(memory, snapshot.memory), renames)
+        memory = move_pages(change, with_outsiders(memory, snapshot.memory), renames)
     relinked = [path for path in change.paths if None not in (change.before[path], change.after[path])]
     relinked += [new for old, new in renames.items() if change.after[new] != change.before[old]]
 

@@ -3,24 +3,22 @@
 import json
 import os
 import posixpath
-import re
 from collections.abc import Iterable
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.places import SETTINGS_FILE
-from loam_tui.base.text import count, one_line
+from loam_tui.base.text import count
 from loam_tui.codegraph.hub import code_pages, hub_path, link_hub
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
+from loam_tui.lint.descriptions import description
 from loam_tui.memory.change import Change
 from loam_tui.memory.dates import local_now
 from loam_tui.memory.document import Document
-from loam_tui.memory.front import body_start, first
 from loam_tui.memory.index import add_to_index
 from loam_tui.memory.layout import Layout, spelled
 from loam_tui.memory.log import add_log_entry
-from loam_tui.memory.markdown import mask_code
 from loam_tui.memory.workspace import Memory
 
 OVERVIEW = "## Overview\n\nWhat this project knows that its code does not say. Each page has one line here.\n"
@@ -83,7 +81,6 @@ VAULT: dict[str, object] = {
     "graph.json": {"showTags": True, "showOrphans": False},
     "hotkeys.json": {},
 }
-_PARAGRAPH = re.compile(r"(?:\A|\n\n|^#.*\n)\n*((?:[^\s#>|\0!=-].*\n?)+)", re.M)
 
 
 def wiki_at(root: str, folder: str) -> Layout:
@@ -92,25 +89,11 @@ def wiki_at(root: str, folder: str) -> Layout:
     return Layout(root, folder, index, log)
 
 
-def _description(change: Change, page: Document) -> str:
-    """A page's own description, else its first sentence without links, else its title."""
-    if not page.readable:
-        return ""
-    text = change.read(page.path).replace("\r\n", "\n")
-    start = body_start(text)
-    found = _PARAGRAPH.search(mask_code(text)[start:])
-    words = first(page.front, "description") or first(page.front, "summary")
-    words = words or (text[start:][slice(*found.span(1))] if found else page.title)
-    words = re.sub(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", one_line(words, 2000))
-    words = re.sub(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])", r"\1", words)
-    return re.sub(r"[\[\]<>`]|\*\*|^[*+] ", "", re.split(r"(?<=[.!?]) (?![a-z])|(?<=。)", words)[0])
-
-
 def list_pages(change: Change, memory: Memory, pages: Iterable[Document]) -> list[str]:
     """Add to the index those of the prose pages that it lacks, and say which."""
     index, code = memory.layout.index, {page.path for page in code_pages(memory)}
     missing = [p for p in pages if p.path not in code and index not in memory.links.backlinks.get(p.path, ())]
-    add_to_index(change, memory, {page.path: _description(change, page) for page in missing})
+    add_to_index(change, memory, {page.path: description(change, page) for page in missing})
     return [page.path for page in missing]
 
 

@@ -80,14 +80,15 @@ def check_all(context: Context, settings: Settings) -> Iterator[Finding]:
         *_beside_the_wiki(context),
     ]
     with_secrets = {finding.file for finding in findings if finding.rule == "SEC001"}
+    raw = context.layout.in_wiki("raw", "")
     for finding in not_ignored(
         findings, settings, {path: s.waivers for path, s in scans.items() if s.waivers}
     ):
         if finding.file in with_secrets:
             target = finding.target and hide_secrets(finding.target)
             finding = replace(finding, message=hide_secrets(finding.message), target=target)
-        yield (
-            replace(finding, fixable=False, edits=())
-            if _would_pass_for_a_review(context, finding)
-            else finding
-        )
+        if finding.file.startswith(raw) and finding.rule not in ("SEC001", "BAD001"):
+            finding = replace(finding, severity="info", fixable=False, edits=())  # it is never modified
+        elif _would_pass_for_a_review(context, finding):
+            finding = replace(finding, fixable=False, edits=())
+        yield finding

@@ -16,6 +16,7 @@ from loam_tui.memory.document import Document, Link
 
 HUB = "code/_index.md"
 _ROW_OPENING = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s*_]*")
+_PLAIN_PATH = re.compile(r"(?<![^\s|])[\w./-]+\.md\b")
 _BRACKETED_PATH = re.compile(r"\((?<!\]\()([^\s()`\[\]]+\.md)\)")
 
 
@@ -87,12 +88,18 @@ class Entries:
             path for path in sorted(listed & self._graph.targets.keys()) if is_a_listing(documents[path])
         ]
         listed_in = {target: path for path in parts for target in self._graph.targets[path]}
-        quoted = {m.text for m in self._index.mentions if m.place == "code"} if self._index else set()
+        text = self._context.memory.text(self._index.path) if self._index else ""
+        written = (
+            {*_PLAIN_PATH.findall(text), *(m.text for m in self._index.mentions if m.place == "code")}
+            if self._index
+            else ()
+        )
         is_optional = is_habit(len(missing), len(wanted))
         for page in missing:
-            is_quoted = not quoted.isdisjoint((page.path, f"{self._context.layout.wiki_name(page.path)}.md"))
-            quiet = is_optional or is_quoted or page.path in listed_in or page.stem.isupper()
+            is_named = page.path in written or f"{self._context.layout.wiki_name(page.path)}.md" in written
+            quiet = is_optional or is_named or page.path in listed_in or page.stem.isupper()
             message = "the index does not link it" if self._index else "there is no index to list it"
+            message = "the index names it without a link" if is_named else message
             message += f", though {listed_in[page.path]} does" if page.path in listed_in else ""
             yield found("MEM003", page.path, 0, message, quiet=quiet, fixable=not quiet and page.readable)
 

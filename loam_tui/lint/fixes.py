@@ -1,23 +1,21 @@
 """Turn findings into one change."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
 from loam_tui.base.errors import ConflictError
-from loam_tui.codegraph.hub import link_hub, summary_of, write_hub
+from loam_tui.codegraph.hub import link_hub, write_hub
+from loam_tui.lint.descriptions import description
 from loam_tui.lint.edits import apply_edits
 from loam_tui.lint.finding import Edit, Finding
 from loam_tui.lint.plans import mend_index_row
 from loam_tui.lint.rotation import rotate_log
-from loam_tui.lint.secrets import hide_secrets
 from loam_tui.lint.structure import MAX_LOG_LINES
 from loam_tui.memory.change import Change
-from loam_tui.memory.front import first
 from loam_tui.memory.index import add_to_index, remove_from_indexes
 from loam_tui.memory.markdown import blob_id
-from loam_tui.memory.moves import move_pages
+from loam_tui.memory.moves import move_pages, with_outsiders
 from loam_tui.memory.workspace import Memory
 
 
@@ -34,12 +32,6 @@ def _edit_in_place(change: Change, memory: Memory, findings: Sequence[Finding]) 
         change.write(path, apply_edits(text, its_edits))
 
 
-def _description(memory: Memory, path: str) -> str:
-    page = memory.documents[path]
-    summary = first(page.front, "description") or summary_of(memory.text(path), None)
-    return hide_secrets(re.sub(r"[\[\]]", "", summary or page.title))
-
-
 def mend(change: Change, memory: Memory, findings: Sequence[Finding], now: datetime) -> None:
     """Add the fixes of these findings to a change."""
     _edit_in_place(change, memory, findings)
@@ -48,8 +40,11 @@ def mend(change: Change, memory: Memory, findings: Sequence[Finding], now: datet
         by_rule[finding.rule].append(finding)
     moves = {f.file: f.candidates[0] for rule in ("MEM007", "MEM009", "MEM010") for f in by_rule[rule]}
     stranded = {moves[finding.file] for finding in by_rule["MEM007"]}
-    unlisted = {moves.get(f.file, f.file): _description(memory, f.file) for f in by_rule["MEM003"]}
-    memory = move_pages(change, memory, moves)
+    unlisted = {
+        moves.get(f.file, f.file): description(change, memory.documents[f.file]) for f in by_rule["MEM003"]
+    }
+    if moves:
+        memory = move_pages(change, with_outsiders(memory, memory), moves)
     if stranded:
         remove_from_indexes(change, memory, stranded)
     add_to_index(change, memory, {path: text for path, text in unlisted.items() if path not in stranded})

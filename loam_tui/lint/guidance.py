@@ -22,8 +22,8 @@ _PLACEHOLDER = re.compile(
     re.I,
 )
 _NOT_A_CLAIM = re.compile(
-    r"\b(?:e\.g|example|such as|like|creat|generat|writes?\b|written|output|produce|optional"
-    r"|if (?:present|it|the|any)|remov|delet|former|legacy|deprecat|renam|never|not\b|no\b"
+    r"\b(?:e\.g|example|such as|like|creat|generat|writes?\b|saves?\b|written|output|produce"
+    r"|optional|if (?:present|it|the|any)|remov|delet|former|legacy|deprecat|renam|never|not\b|no\b"
     r"|don't|avoid|instead of|used to)",
     re.I,
 )

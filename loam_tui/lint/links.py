@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from loam_tui.lint.context import Context
+from loam_tui.lint.conventions import ESTABLISHED
 from loam_tui.lint.finding import Finding
 from loam_tui.lint.graph import Doubt, Graph
 from loam_tui.lint.headings import has_fragment, is_linted, wikilink_headings
@@ -14,6 +15,7 @@ from loam_tui.lint.rules import found
 from loam_tui.memory.document import Document, Link
 
 _REVIEW_ENTRY = re.compile(r"\[[\d-]{10}\] (?:flag|unflag|confirm|correct|self-correct|demote) \|")
+_NUMBERS = re.compile(r"[\d\s.,+-]*[.,][\d\s.,+-]*")
 _FILE_NAME = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,5}$")
 
 
@@ -28,9 +30,43 @@ def _climbs_out(link: Link) -> bool:
     return link.form == "wiki" and posixpath.normpath(link.target).startswith("../")
 
 
+def _from_the_root(context: Context, doubt: Doubt) -> str | None:
+    """The file or folder that a broken link names, if it is read from the workspace's root."""
+    source, link, paths = doubt
+    if (
+        paths
+        or link.form != "standard"
+        or _is_document(link)
+        or not link.target
+        or source.kind in ("log", "checkpoint")
+    ):
+        return None
+    path = posixpath.normpath(unquote(link.target.partition("?")[0]))
+    return path if not path.startswith(("/", "../")) and path != ".." and context.exists(path) else None
+
+
+def _is_document(link: Link) -> bool:
+    path = unquote(link.target.partition("?")[0])
+    return link.form == "wiki" or (not link.embed and (path.lower().endswith(".md") or bool(link.fragment)))
+
+
+def _misrooted(relinker: Relinker, doubt: Doubt, path: str, is_habit: bool) -> Finding:
+    source, link, _ = doubt
+    return found(
+        "LNK001",
+        source.path,
+        link,
+        f"{link.target} is written from the workspace's root, and not from this file's folder",
+        quiet=is_habit,
+        target=link.target,
+        candidates=[path],
+        edits=relinker.to_path(source, link, path),
+    )
+
+
 def _missing(context: Context, relinker: Relinker, source: Document, link: Link) -> Iterator[Finding]:
     path = unquote(link.target.partition("?")[0])
-    is_document = link.form == "wiki" or (not link.embed and (path.lower().endswith(".md") or link.fragment))
+    is_document = _is_document(link)
     verdict = context.verdicts.get(source.path)
     is_cited = verdict is not None and any(path in row.written for row in verdict.evidence)
     is_history = source.kind in ("log", "checkpoint")
@@ -47,6 +83,9 @@ def _missing(context: Context, relinker: Relinker, source: Document, link: Link)
         edits += relinker.to_heading(source, link, target)
     near = relinker.near_miss(link) if is_document and not meant else None
     hint = f"; it means {meant}" if meant else f"; did you mean {near}?" if near else ""
+    if meant == path and link.form != "wiki":
+        hint = "; it is written from the workspace's root, and not from this file's folder"
+    is_matrix = link.form == "wiki" and bool(_NUMBERS.fullmatch(link.target))
     is_route = link.form != "wiki" and path.startswith("/") and not _FILE_NAME.search(path)  # of a web site
     shown = f"[[{link.target}]]" if link.form == "wiki" else link.target
     yield found(
@@ -54,7 +93,7 @@ def _missing(context: Context, relinker: Relinker, source: Document, link: Link)
         source.path,
         link,
         f"{shown} leads nowhere{hint}",
-        quiet=source.kind == "log" or is_route,
+        quiet=source.kind == "log" or is_route or is_matrix,
         target=link.target,
         candidates=filter(None, [meant]),
         edits=edits,
@@ -104,9 +143,15 @@ def _check(context: Context, relinker: Relinker, doubt: Doubt) -> Iterator[Findi
 def check_links(context: Context, graph: Graph) -> Iterator[Finding]:
     relinker = Relinker(context)
     quoted: dict[str, set[int]] = {}
+    misrooted = []
     for doubt in graph.doubts:
         source = doubt.source
         if source.path not in quoted:
             quoted[source.path] = _reason_lines(source)
         if is_linted(source) and doubt.link.line not in quoted[source.path]:
-            yield from _check(context, relinker, doubt)
+            if path := _from_the_root(context, doubt):
+                misrooted.append((doubt, path))
+            else:
+                yield from _check(context, relinker, doubt)
+    for doubt, path in misrooted:
+        yield _misrooted(relinker, doubt, path, len(misrooted) >= ESTABLISHED)

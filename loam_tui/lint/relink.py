@@ -112,7 +112,9 @@ class Relinker:
             )
         real = self._context.documents[path].real if path in self._context.documents else path
         relative = posixpath.relpath(f"/{real}", f"/{posixpath.dirname(source.real)}")
-        return self._edit(source, link, r"\]\(\s*<?", link.target, quote(relative))
+        return self._edit(
+            source, link, r"\]\(\s*<?", link.target, quote(relative) + "/" * link.target.endswith("/")
+        )
 
     def to_heading(self, source: Document, link: Link, target: Document) -> Iterator[Edit]:
         """For a heading that differs only in its punctuation or its number."""

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from statistics import median_high
 from typing import NamedTuple
 
 from loam_tui.memory.change import Change
@@ -13,6 +14,7 @@ from loam_tui.memory.markdown import mask_code, parse_document
 from loam_tui.memory.moves import link_spans
 
 KEPT_ENTRIES = 50
+_BLOCK_MARK = re.compile(r"^<!--[^>\n]*?\b(begin|start|end)\b[^>\n]*-->", re.M | re.I)
 _DESTINATION = re.compile(r"\]\(\s*<?|\]:\s*<?|\[\[\s*(?=\.)")
 
 
@@ -23,8 +25,17 @@ class Split(NamedTuple):
     month: str  # of the newest of them
 
 
+def _is_in_a_block(text: str, offset: int) -> bool:
+    """Whether a place lies between the marks of a block that another tool writes."""
+    mark = _BLOCK_MARK.search(text, offset)
+    return mark is not None and mark[1].lower() == "end"
+
+
 def split_log(text: str, limit: int) -> Split | None:
-    """All but the newest 50 entries; more, if those alone pass `limit` lines. None if that does not help."""
+    """All but the newest 50 entries; more, if those alone pass `limit` lines.
+
+    None if that does not help, or if the log is so far out of order that new entries would go.
+    """
     entries = list(ENTRY.finditer(mask_code(text)))
     starts = [entry.start(1) for entry in entries]
     newest_first, most = is_newest_first(text), min(KEPT_ENTRIES, len(entries) - 1)
@@ -33,7 +44,11 @@ def split_log(text: str, limit: int) -> Split | None:
         start, end = (starts[kept], len(text)) if newest_first else (starts[0], starts[-kept])
         left = text.count("\n", 0, start) + text.count("\n", end) + 3  # with the entry that tells of it
         if left <= (limit if kept in (KEPT_ENTRIES, 1) else limit // 2):
-            return Split(start, end, len(old), max(entry[2] for entry in old)[:7])
+            newest = max(entry[2] for entry in old)
+            staying = [entry[2] for entry in (entries[:kept] if newest_first else entries[-kept:])]
+            if newest > median_high(staying) or _is_in_a_block(text, start) or _is_in_a_block(text, end):
+                return None
+            return Split(start, end, len(old), newest[:7])
     return None
 
 

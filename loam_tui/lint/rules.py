@@ -1,5 +1,6 @@
 """Every rule: its id, name and severity, why it matters and how to mend it."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
@@ -10,6 +11,8 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
 from loam_tui.lint.finding import Edit, Finding, Severity
 from loam_tui.memory.document import Link
+
+_PADDING = re.compile(r"(?<=[a-z])0+(?=\d)")  # MEM3 is MEM003
 
 
 class Rule(NamedTuple):
@@ -40,11 +43,11 @@ def all_rules() -> dict[str, Rule]:
 
 def rules_named(name: str) -> list[Rule]:
     """The rule with this id or name in any letter case, or the family whose ids start with these letters."""
-    wanted = name.strip().lower()
+    wanted = _PADDING.sub("", name.strip().lower())
     return [
         rule
         for rule in all_rules().values()
-        if wanted in (rule.id.lower(), rule.name, rule.id.lower().rstrip("0123456789"))
+        if wanted in (_PADDING.sub("", rule.id.lower()), rule.name, rule.id.lower().rstrip("0123456789"))
     ]
 
 

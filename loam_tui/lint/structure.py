@@ -109,9 +109,10 @@ def _log(context: Context, pages: dict[str, Document]) -> Iterator[Finding]:
             n.startswith("log-archive/") for n in pages
         )
         can_rotate = split_log(context.memory.text(log.path), MAX_LOG_LINES) is not None
-        yield found(
-            "MEM012", log.path, 0, f"it has {log.lines:,} lines", quiet=is_never_rotated, fixable=can_rotate
-        )
+        message = f"it has {log.lines:,} lines"
+        if not can_rotate:
+            message += "; rotate it by hand, as its entries are undated, out of order, generated or too long"
+        yield found("MEM012", log.path, 0, message, quiet=is_never_rotated, fixable=can_rotate)
 
 
 def check_structure(context: Context, pages: dict[str, Document]) -> Iterator[Finding]:

@@ -1,5 +1,7 @@
 """Rename or move pages, so that every link still leads where it did."""
 
+import contextlib
+import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
@@ -11,7 +13,7 @@ from loam_tui.memory.document import Document, Link
 from loam_tui.memory.front import body_start
 from loam_tui.memory.links import fold
 from loam_tui.memory.markdown import parse_document
-from loam_tui.memory.workspace import Memory
+from loam_tui.memory.workspace import Memory, UnreadableError, read_text
 
 _FRONT_LINK = re.compile(r"\[\[([^\[\]\n|#]{1,500})[^\[\]\n]{0,500}\]\]")
 _PATH = r"(?:<([^>#?\n]*)|((?:[^\s()#?\\]|\\.|\([^\s()]*\))*))"
@@ -107,6 +109,20 @@ def link_spans(document: Document, text: str) -> Iterator[tuple[Link, int, int]]
     starts = [int(text.startswith("\ufeff")), *(match.end() for match in re.finditer("\n", text))]
     for link in document.links:
         yield link, starts[link.line - 1] + link.column - 1, starts[link.end_line - 1] + link.end_column - 1
+
+
+def with_outsiders(memory: Memory, others: Memory) -> Memory:
+    """`memory` and all other Markdown that may link to it. Source material in `raw/` is never edited."""
+    documents, reals = dict(memory.documents), {document.real for document in memory.documents.values()}
+    root = memory.layout.root
+    for path in sorted({*others.files, *others.documents}):
+        if path.endswith(".md") and not path.startswith("raw/") and "node_modules/" not in path:
+            real = os.path.relpath(os.path.realpath(os.path.join(root, path)), root).replace(os.sep, "/")
+            if real not in reals:
+                reals.add(real)
+                with contextlib.suppress(UnreadableError):
+                    documents[path] = parse_document(path, read_text(root, path), "note", real)
+    return Memory(memory.layout, documents, memory.files)
 
 
 def move_pages(change: Change, memory: Memory, moves: Mapping[str, str]) -> Memory:

@@ -89,8 +89,8 @@ def test_ignoring_by_setting(project, setting, left):
 
 
 def test_an_unknown_ignored_rule_is_named(project):
-    project.write(CLEAN | {".loam.toml": '[lint]\nignore = ["LMD01"]\n'})
-    assert "LMD01 is not a rule" in project.run("lint").stderr
+    project.write(CLEAN | {".loam.toml": '[lint]\nignore = ["LMD099"]\n'})
+    assert "LMD099 is not a rule" in project.run("lint").stderr
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,11 @@ def test_doubtful_merges_and_links_are_reported_and_left(project):
     ]
     assert project.read("wiki/tide_table.md") == more["tide_table.md"]
     assert "wiki/Tide Table.md" in project.files()
-    assert [row.partition(" ")[0] for row in result["left"]] == ["wiki/bad.md", "wiki/tide_table.md:3:"]
+    assert [row.partition(".md")[0] for row in result["left"]] == [
+        "wiki/Tide Table",
+        "wiki/bad",
+        "wiki/tide_table",
+    ]
     assert project.json("normalize", "--yes")["changed"] == []
 
 
@@ -132,3 +136,10 @@ def test_names(name, expected):
 @given(st.text(max_size=12))
 def test_a_tidy_name_stays_as_it_is(name):
     assert kebab(kebab(name)) == kebab(name)
+
+
+def test_old_names_that_are_not_rewritten_are_reported(project):
+    notes(project, "wiki", {"Pier Map.md": '# Pier\n\n<a href="Tide%20Table.md">tides</a>\n'})
+    left = project.json("normalize", "--yes")["left"]
+    assert "wiki/pier-map.md:3: Tide%20Table.md is an old name, in HTML." in left
+    assert "wiki/tide-table.md:3: [[Fare_Rules]] is an old name, and not a link." in left

@@ -1,0 +1,37 @@
+"""What an index says of a page."""
+
+import re
+
+from loam_tui.base.text import one_line
+from loam_tui.codegraph.hub import summary_of
+from loam_tui.lint.secrets import hide_secrets
+from loam_tui.memory.change import Change
+from loam_tui.memory.document import Document
+from loam_tui.memory.front import body_start, first
+from loam_tui.memory.markdown import mask_code
+
+_PARAGRAPH = re.compile(r"(?:\A|^\n|^#.*\n)\n*((?:[^\s#>|\0!=-].*\n?)+)", re.M)
+_WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_TAG = re.compile(r"</\w+>|<(?:\w+ [^<>]*=[^<>]*|[abip]|br ?/?|em|strong|kbd|code|su[bp])>")
+
+
+def _opening(text: str) -> str:
+    """The first paragraph that says something apart from its links."""
+    start = body_start(text)
+    for found in _PARAGRAPH.finditer(mask_code(text)[start:]):
+        if re.search(r"\w", _LINK.sub("", _WIKILINK.sub("", found[1]))):
+            return text[start:][slice(*found.span(1))]
+    return ""
+
+
+def description(change: Change, page: Document) -> str:
+    """A page's own description, else the first sentence of its Summary or its text, else its title."""
+    if not page.readable:
+        return ""
+    text = hide_secrets(original := change.read(page.path).replace("\r\n", "\n"))
+    words = first(page.front, "description") or first(page.front, "summary")
+    words = hide_secrets(words or summary_of(text, None) or _opening(text) or page.title)
+    words = words.replace("***", "…") if "***" not in original else words
+    words = _TAG.sub("", _LINK.sub(r"\1", _WIKILINK.sub(r"\1", one_line(words, 2000))))
+    return re.sub(r"[\[\]<>`]|\*\*|^[*+] ", "", re.split(r"(?<=[.!?]) (?![a-z])|(?<=。)", words)[0])
