@@ -10,7 +10,7 @@ from loam_tui.routing.cues import CLAIM_CUES, find_cues
 from loam_tui.routing.facts import gather_facts
 from loam_tui.routing.judgement import MAX_JUDGED, judge_text
 from loam_tui.routing.overlap import Overlap, overlap
-from loam_tui.routing.rubric import Admission, Evidence, apply_rubric
+from loam_tui.routing.rubric import Admission, Evidence, apply_rubric, given_sources
 
 _CANDIDATES = 8
 _RELATED = 0.3  # the share of a text that a page must hold to be on the same subject
@@ -44,6 +44,8 @@ def admit(
         and not judgement.is_foreign
     )
     facts = gather_facts(snapshot.repository, text, sources, is_bare=is_bare)
+    if not facts.held_by:
+        judgement = given_sources(judgement, cues, [source for source in sources if source in facts.files])
     found = _overlaps(engine, snapshot, text, {exclude, *sources})
     duplicate = found[0] if found and found[0].repeats else None
     in_guidance = duplicate is not None and documents[duplicate.path].kind == "guidance"

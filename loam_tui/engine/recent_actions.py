@@ -11,7 +11,7 @@ from loam_tui.engine.recent import Item, old_text, recent
 from loam_tui.engine.recent_additions import addition
 from loam_tui.engine.recent_records import mark_seen
 from loam_tui.engine.recent_verdicts import Assessment, assess
-from loam_tui.engine.remember import Choices, write_memory
+from loam_tui.engine.remember import Choices, secret_in, write_memory
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.change import TRASH, Change
 from loam_tui.memory.dates import local_now
@@ -57,6 +57,8 @@ def _why_it_stays(snapshot: Snapshot, item: Item, found: Assessment, to: Destina
         return "is there already"
     if to is None and found.move_to is None:
         return f"may belong where it is ({found.summary}): accept it, or say where it should go"
+    if (to or found.move_to) != "discard" and (kind := secret_in(found.text)):
+        return f"holds what looks like {kind}: take that out first, or trash it"
     return None
 
 

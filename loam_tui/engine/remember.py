@@ -1,5 +1,6 @@
 """Carry out an admission: write a text where it belongs, in one step for undo."""
 
+import os
 import re
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
+from loam_tui.lint.secrets import find_secrets
 from loam_tui.memory.change import Change
 from loam_tui.memory.checkpoint_writer import add_checkpoint
 from loam_tui.memory.checkpoints import MAX_POINTERS, Checkpoint, Pointer, Workstream
@@ -23,7 +25,7 @@ from loam_tui.routing import pages
 from loam_tui.routing.judgement import Destination
 from loam_tui.routing.rubric import Admission
 
-__all__ = ["Admission", "Choices", "Remembered", "admit", "remember", "write_memory"]
+__all__ = ["Admission", "Choices", "Remembered", "admit", "remember", "secret_in", "write_memory"]
 
 MAX_TEXT = 200_000
 _TASK_ID = re.compile(r"(?i)\b(?:T|task #?|tarefa )(\d{1,3})\b")
@@ -129,6 +131,11 @@ def _destination(admission: Admission, choices: Choices) -> Destination:
     return choices.to or implied or admission.destination
 
 
+def secret_in(*texts: str) -> str | None:
+    """The kind of the first credential in these texts. A documented example is none."""
+    return next((s.what for text in texts for s in find_secrets(text) if not s.is_example), None)
+
+
 def write_memory(
     change: Change, snapshot: Snapshot, text: str, admission: Admission, choices: Choices | None = None
 ) -> str | None:
@@ -143,6 +150,8 @@ def write_memory(
     if len(text) > MAX_TEXT:
         raise LoamError(f"The text is longer than {MAX_TEXT:,} characters. Cite it with --source instead.")
     destination, has_reason = _destination(admission, choices), bool(one_line(choices.reason))
+    if (destination != "discard" or has_reason) and (kind := secret_in(text, choices.title, choices.reason)):
+        raise LoamError(f"This holds what looks like {kind}, so nothing was written. Name where it is kept.")
     if destination != admission.destination and not has_reason:
         raise LoamError(
             f"The rubric says {admission.destination} ({admission.summary}). Overrule it with -m WHY."
@@ -174,14 +183,30 @@ def write_memory(
     return _task_note(change, snapshot, pages.body_of(text), choices)
 
 
-def _message(change: Change, admission: Admission, choices: Choices, path: str | None) -> str:
+def _claude_loads_guidance(snapshot: Snapshot) -> bool:
+    memory = snapshot.memory
+    return os.path.islink(os.path.join(snapshot.layout.root, "CLAUDE.md")) or any(
+        re.search(r"@[./]*AGENTS\.md", memory.text(path))
+        for path in ("CLAUDE.md", ".claude/CLAUDE.md")
+        if path in memory.documents
+    )
+
+
+def _message(
+    change: Change, snapshot: Snapshot, admission: Admission, choices: Choices, path: str | None
+) -> str:
     if path is None and admission.verdict == "unsure" and not one_line(choices.reason):
         return f"Not kept yet. {admission.question} Settle it with --to {admission.destination} -m WHY."
     if path is None:
         return f"Not kept ({one_line(choices.reason if choices.to else '') or admission.summary})."
     if path not in change.paths:
         return f"{path} already says this."
-    return f"{'Wrote' if change.before[path] is None else 'Added it to'} {path}."
+    if change.before[path] is not None:
+        is_at_odds = path == admission.duplicate_of and admission.may_contradict
+        return f"Added it to {path}." + " It may contradict that file: correct what is wrong." * is_at_odds
+    if path == "AGENTS.md" and not _claude_loads_guidance(snapshot):
+        return f"Wrote {path}. For Claude Code to load it, put the line @AGENTS.md in CLAUDE.md."
+    return f"Wrote {path}."
 
 
 def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | None = None) -> Remembered:
@@ -193,5 +218,5 @@ def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | N
         )
     with engine.writer.change(f"remember {one_line(text, 40)}") as change:
         path = write_memory(change, snapshot, text, admission, choices)
-    outcome = outcome_of(change, _message(change, admission, choices, path))
+    outcome = outcome_of(change, _message(change, snapshot, admission, choices, path))
     return Remembered(admission, _destination(admission, choices), path, outcome)

@@ -25,7 +25,7 @@ _FILE = re.compile(r"(?<![\w/.:@~$-])(?:\./)?((?:[\w.-]+/)*[\w.-]*\w\.[A-Za-z]\w
 _SURELY_A_FILE = re.compile(r"(?!\w+\.(?:com|org|io|net|dev)/).*(?:/.*\.[a-z]\w*|\.(?:md|pdf|csv|docx|xlsx))")
 _IDENTIFIER = re.compile(r"(?<![\w/.-])([A-Za-z]\w*(?:[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9])\w*)(?!/|\.?\w)")
 _NUMBER = re.compile(r"(?<![\d.])\d+(?:\.\d+)*")
-_PROSE_FILE = (".md", ".txt", ".rst", ".html", ".csv", ".vtt")
+PROSE_FILE = (".md", ".txt", ".rst", ".html", ".csv", ".vtt", ".pdf", ".docx", ".odt", ".eml")
 _FILLER = stems("""
     project repo repository app use uses using used version versions depend depends dependency pinned set
     value default defined defines define located lives file function class constant equals currently called
@@ -118,6 +118,6 @@ def gather_facts(repository: Repository, text: str, sources: Sequence[str], *, i
     topics = sorted({known.by_word[word] for word in stems(text[:2000]) if word in known.by_word})
     held_by = None
     if is_bare:
-        code = [path for path in files[:3] if not path.lower().endswith(_PROSE_FILE)]
+        code = [path for path in files[:3] if not path.lower().endswith(PROSE_FILE)]
         held_by = _holder(text, _lines(repository, code + known.manifests)) or _holder(text, iter(uses))
     return Facts(tuple(dict.fromkeys(files)), tuple(missing), tuple(names), tuple(topics), held_by)

@@ -1,11 +1,12 @@
 """The admission rubric: weigh a text's wording and the repository's evidence, rule by rule."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from loam_tui.base.text import one_line
-from loam_tui.routing.facts import Facts
-from loam_tui.routing.judgement import Destination, Judgement
+from loam_tui.routing.facts import PROSE_FILE, Facts
+from loam_tui.routing.judgement import NATURES, Destination, Judgement
 from loam_tui.routing.overlap import Overlap
 
 Verdict = Literal["admit", "amend", "reroute", "discard", "unsure"]
@@ -23,6 +24,7 @@ _QUESTIONS: dict[Destination, str] = {
     "task": "Does this matter once the task at hand is done?",
     "discard": "Would anyone need this on another task, and could they check it?",
 }
+_NOT_A_FACT = {"now", "did", "build", "branch", "resume", "task", "hedge", "chat", "lookup"}  # cues
 
 
 class Check(NamedTuple):
@@ -41,6 +43,7 @@ class Admission:
     sources: tuple[str, ...] = ()  # the files that it cites
     related: tuple[str, ...] = ()  # pages on the same subject
     adds_nothing: bool = False  # `duplicate_of` already has every word of it
+    may_contradict: bool = False  # `duplicate_of` has another number, or a denial
 
     @property
     def is_junk(self) -> bool:
@@ -57,6 +60,17 @@ class Evidence:
     duplicate_is_guidance: bool = False
     related: tuple[str, ...] = ()
     from_page: bool = False
+
+
+def given_sources(judgement: Judgement, cues: dict[str, str], sources: Sequence[str]) -> Judgement:
+    """By wording, a short domain fact is much like general knowledge. A file cited for it settles that."""
+    if not sources or judgement.is_page or judgement.is_foreign or cues.keys() & _NOT_A_FACT:
+        return judgement
+    is_document = any(source.lower().endswith(PROSE_FILE) for source in sources)
+    is_doubt = judgement.nature == "lookup" or (judgement.nature == "ephemeral" and not judgement.sure)
+    if judgement.nature in ("durable", "general") or (is_doubt and is_document):
+        return Judgement("durable", NATURES["durable"][1], True)
+    return judgement
 
 
 def _by_wording(judgement: Judgement, failing: tuple[str, ...], otherwise: str) -> Check:
@@ -107,7 +121,8 @@ def _decide(evidence: Evidence, rules: dict[str, Check]) -> tuple[Destination, V
     judgement, facts, duplicate = evidence.judgement, evidence.facts, evidence.duplicate
     failed = next((rule for rule in ("D1", "R2", "R3", "R1") if rules[rule].result == "fail"), None)
     is_passing = judgement.sure and judgement.nature in ("ephemeral", "checkpoint", "task", "chatter")
-    if duplicate and (duplicate.adds_nothing or not is_passing):
+    is_junk = is_passing and judgement.destination == "discard"  # even if a page has it too
+    if duplicate and not is_junk and (duplicate.adds_nothing or not is_passing):
         summary = f"D2: {rules['D2'].evidence.partition(', line ')[0]}"
         return "guidance" if evidence.duplicate_is_guidance else "wiki", "amend", summary, None
     if facts.held_by:
@@ -147,5 +162,6 @@ def apply_rubric(evidence: Evidence) -> Admission:
         question=question,
         sources=evidence.facts.files,
         related=evidence.related,
-        adds_nothing=bool(duplicate and duplicate.adds_nothing),
+        adds_nothing=bool(duplicate and duplicate.adds_nothing and verdict == "amend"),
+        may_contradict=bool(duplicate and duplicate.differs),
     )

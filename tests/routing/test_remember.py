@@ -155,3 +155,69 @@ def test_an_addition_keeps_every_line_in_order(lines):
     assert new.count("- Fog closes the pier.") == 1
     remaining = iter(new)
     assert all(line in remaining for line in lines)
+
+
+TOKEN = "ghp_" + "a8Kq3ZpL0vXw7Rt2Ym5Nc9Bd4Hs6Jf1GuE0o"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (f"Always deploy with the token {TOKEN}",),
+        (f"{DECISION} {TOKEN}", "--to", "checkpoint", "-m", "needed"),
+        (f"{TOKEN} opens it", "--to", "discard", "-m", "not needed"),
+        (DECISION, "--title", TOKEN),
+        (DECISION, "--to", "guidance", "-m", TOKEN),
+    ],
+)
+def test_a_credential_is_refused_by_kind_and_not_repeated(harbour, arguments):
+    before = harbour.files()
+    output = harbour.run("remember", *arguments).output
+    assert "a GitHub token" in output and TOKEN not in output
+    assert harbour.files() == before
+
+
+def test_review_does_not_copy_a_credential_into_guidance(harbour):
+    harbour.run("recent")
+    harbour.write({"wiki/topics/deploy.md": f"# Deploy\n\nAlways deploy with the token {TOKEN}\n"})
+    output = harbour.run("recent", "move", "deploy", "--to", "guidance", "-m", "a tip").output
+    assert "deploy holds what looks like a GitHub token" in output
+    assert TOKEN not in harbour.read("AGENTS.md")
+
+
+@pytest.mark.parametrize(("claude", "is_told"), [(None, True), ("# Ours\n", True), ("@AGENTS.md\n", False)])
+def test_a_first_agents_file_says_how_claude_code_loads_it(project, claude, is_told):
+    project.commit({"README.md": "Ferry\n"} | ({"CLAUDE.md": claude} if claude else {}))
+    done = project.json("remember", "Always run the formatter before you commit.")
+    assert done["changed"] == ["AGENTS.md"]
+    assert ("@AGENTS.md" in done["message"]) is is_told
+
+
+def test_a_build_result_is_discarded_even_if_a_page_has_it(harbour):
+    harbour.write({"wiki/topics/run.md": "# Run\n\nToday I ran the tests: 41 passed, 2 failed in 3.2s.\n"})
+    done = harbour.json("remember", "All 41 tests passed in 3.2s")
+    assert (done["verdict"], done["rules"]["D2"]["result"], done["path"]) == ("discard", "fail", None)
+
+
+def test_an_addition_that_may_contradict_its_page_says_so(harbour):
+    assert "contradict" not in harbour.json("remember", ADDITION)["message"]
+    done = harbour.json("remember", "Deckhands never rest eleven hours between shifts.")
+    assert done["path"] == "wiki/topics/crew.md" and "may contradict" in done["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_admitted"),
+    [
+        ("Dogs travel free on the upper deck", True),
+        ("The ticket printer jams above 35 degrees", True),
+        ("O cais sul só aceita barcos até 40 metros", True),
+        ("All 41 tests passed in 3.2s", False),
+        ("Thanks, that looks great", False),
+        ("Maybe the printer is just slow, I guess", False),
+        ("The project depends on fastify 4.26.1", False),
+    ],
+)
+def test_a_source_settles_a_plain_fact_and_lets_no_junk_in(harbour, text, is_admitted):
+    harbour.write({"raw/survey.pdf": "%PDF-1.4\n"})
+    done = harbour.json("remember", text, "--source", "raw/survey.pdf")
+    assert (done["verdict"] == "admit", done["path"] is not None) == (is_admitted, is_admitted)
