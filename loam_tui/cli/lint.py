@@ -116,6 +116,8 @@ def lint(
     if snapshot.layout.wiki is None:
         from loam_tui.engine.status import cannot_judge
 
+        if snapshot.settings.wiki_root:
+            raise LoamError(cannot_judge(snapshot)[0])
         warn(cannot_judge(snapshot)[0])
     extra: dict[str, Any] = {}
     if fix or diff:

@@ -1,9 +1,11 @@
 """Checkpoints that are malformed, or point at nothing."""
 
+import contextlib
 import posixpath
 import re
 from collections.abc import Iterator
 
+from loam_tui.freshness.git import GitError
 from loam_tui.lint.context import Context
 from loam_tui.lint.finding import Finding
 from loam_tui.lint.paths import is_anywhere, looks_like_file
@@ -13,9 +15,21 @@ from loam_tui.memory.checkpoints import Checkpoint, read_checkpoint
 RESUMABLE = 3  # the newest few; an older note is history, and its findings are info
 
 
+def _path_of(pointer: str) -> str:
+    return re.split(r"[#:]| \(| T\d| [—–-] ", pointer)[0].strip()
+
+
+def _moved_to(context: Context, pointer: str) -> str | None:
+    repository, path = context.repository, posixpath.normpath(_path_of(pointer))
+    with contextlib.suppress(GitError):
+        if repository.tree.head and path in repository.history.touching:
+            return repository.renames.moved_to(path)
+    return None
+
+
 def _is_dangling(context: Context, note: Checkpoint, pointer: str) -> bool:
     """Pointers also name branches, commands, URLs and tasks; only what is plainly a path is looked for."""
-    path = re.split(r"[#:]| \(| T\d| [—–-] ", pointer)[0].strip()
+    path = _path_of(pointer)
     if "://" in pointer or not re.fullmatch(r"[\w.][\w./@+-]*", path):
         return False
     places = (
@@ -58,4 +72,6 @@ def check_checkpoints(context: Context) -> Iterator[Finding]:
             name for name in (note.previous, note.supersedes) if name and name not in names
         ]:
             line = _line_of(context, note.path, name)
-            yield found("CHK002", note.path, line, f"{name} is not there", quiet=is_old, target=name)
+            moved = _moved_to(context, name)
+            message = f"{name} moved to {moved}" if moved else f"{name} is not there"
+            yield found("CHK002", note.path, line, message, quiet=age > 0 or bool(moved), target=name)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lint.wiki import CLEAN, INDEX, TIDES, fix, lint
+from tests.lint.wiki import CHECKPOINT, CLEAN, INDEX, NOTE, TIDES, fix, lint
 
 PAGE = "wiki/topics/tides.md"
 
@@ -88,3 +88,20 @@ def test_an_index_entry_is_words_without_markup_or_secrets(project, command):
     project.commit(CLEAN | {"wiki/topics/crew.md": text})
     project.run(*command)
     assert project.read("wiki/index.md") == INDEX + "- [[crew]] — Who sails with ghp_….\n"
+
+
+def test_only_the_latest_checkpoint_fails_and_not_for_a_rename(project):
+    note = CHECKPOINT.replace(PAGE, "src/a.py")
+    project.commit(CLEAN | {NOTE: note, NOTE.replace("1745", "0900"): note, "src/a.py": "a = 1\n"})
+    project.commit({"src/a.py": None, "src/b.py": "a = 1\n"})
+    assert [(f["severity"], f["message"]) for f in lint(project)] == [
+        ("info", "src/a.py moved to src/b.py")
+    ] * 2
+    project.commit({"src/b.py": None})
+    assert [(f["severity"], f["file"] == NOTE) for f in lint(project)] == [("warning", True), ("info", False)]
+
+
+def test_a_wiki_root_that_is_not_there_does_not_pass(project):
+    project.commit(CLEAN | {".loam.toml": 'wiki_root = "wikki"\n'})
+    result = project.run("lint")
+    assert result.exit_code == 2 and "wiki_root" in result.stderr
