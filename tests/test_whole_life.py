@@ -97,8 +97,5 @@ def test_the_whole_life(project):
     assert "fare_by_distance" in project.read("wiki/.archive/fare-rounding.md")
     assert "] correct | topics/fare-rounding" in project.read("wiki/log.md")
 
-    # What is left is the checkpoint's pointer at the file that moved.
-    note = resumed["checkpoint"]
-    project.write({note: project.read(note).replace("src/receipt.py", "src/slip.py")})
     project.commit(message="Correct the page")
     assert [finding for finding in do("lint")["findings"] if finding["severity"] != "info"] == []
