@@ -13,7 +13,7 @@ from loam_tui.memory.document import Document
 _PROSE_FILE = re.compile(r"\.(?:md|mdx|rst|txt|adoc)$", re.I)
 # What follows, or comes before, something that a sentence tells of as gone.
 _GONE_AFTER = re.compile(
-    r"""[^`]*` (?: [\s,/)]* (?:and|or|e)? \s* `[^`]*` )* [\s)]* (?:\w+\ )?
+    r"""[^`]*+` (?: [\s,/)]*+ (?:and|or|e)? \s*+ `[^`]*+` )*+ [\s)]*+ (?:\w+\ )?
         (?: (?:was|were|ha(?:s|ve)\ been)\ (?:since\ )?(?:removed|deleted|renamed|replaced|dropped|retired)
           | (?:no\ longer|do(?:es)?\ not)\ exist | (?:foi|foram)\ (?:removid|apagad|renomead|substituíd) )
       | .*已.{0,6}(?:删除|移除|废弃|不存在)""",
