@@ -33,6 +33,7 @@ def self_contained(svg: str) -> str:
     """Use the viewer's own monospace font, in place of one fetched from the web."""
     svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.S)
     svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
+    svg = svg.replace("<style>", "<style>\n    text { white-space: pre; }", 1)
     return svg.replace("Fira Code, monospace", "DejaVu Sans Mono, Menlo, Consolas, monospace")
 
 

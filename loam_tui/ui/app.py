@@ -25,6 +25,7 @@ from loam_tui.base.settings import load_settings
 from loam_tui.base.text import one_line, printable
 from loam_tui.ui.lanes import Lane
 from loam_tui.ui.themes import DARK, LIGHT, console_for
+from loam_tui.ui.typeahead import Typeahead
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
@@ -63,9 +64,9 @@ class Dashboard(App[None], inherit_bindings=False):
         self.actions, self.details, self.queries = (
             Lane(name, self.call_later, self.show_error) for name in ("actions", "details", "queries")
         )
-        self._typed_early: list[events.Key] = []
+        self.typeahead = Typeahead(self)
         self._opening: AwaitMount | None = None
-        self._is_leaving = False
+        self._is_leaving = self._cannot_load = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         wanted = (self.settings.theme or DARK.name).lower()
@@ -113,6 +114,8 @@ class Dashboard(App[None], inherit_bindings=False):
     def _open_board(self, board: "type[Board] | Exception") -> None:
         if isinstance(board, Exception):
             self.screen.query_one("#detail", Static).update(Content(printable(explained(board))))
+            self._cannot_load = True
+            self.typeahead.keys.clear()
             self.screen.query_one("#keys", Static).update(" q quit")
         else:
             self.board = board()
@@ -122,24 +125,27 @@ class Dashboard(App[None], inherit_bindings=False):
         await self.push_screen(self.board)
         self.set_keymap(self.keymap)
         self.is_loaded = True
-        for typed in self._typed_early:
-            await self.on_event(events.Key(typed.key, typed.character))
         if self._theme_name not in self.available_themes:
             self.notify(f"There is no theme {self._theme_name}. The palette lists them.", severity="warning")
         self.feed.connect()
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys typed before the panes are there wait for them."""
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
-        elif self.is_loaded:
-            take = getattr(self.focused, "take", None)  # a text box
-            if not (take and take(event)):
-                await super().on_event(event)
-        elif event.key in ("ctrl+c", "ctrl+q") or (event.key == "q" and not self._typed_early):
+        elif self._quits_at_once(event.key):
             self.exit()
-        else:
-            self._typed_early.append(event)
+        elif not (self._cannot_load or self.typeahead.holds(event)):
+            await self.press_now(event)
+
+    def _quits_at_once(self, key: str) -> bool:
+        if self.typeahead.keys or not self.is_loaded:
+            return key in ("ctrl+c", "ctrl+q") or (key == "q" and not self.typeahead.keys)
+        return key == "ctrl+q"
+
+    async def press_now(self, event: events.Key) -> None:
+        take = getattr(self.focused, "take", None)  # a text box
+        if not (take and take(event)):
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
         self._is_leaving = True
@@ -191,6 +197,8 @@ class Dashboard(App[None], inherit_bindings=False):
                 self.feed.poke()
 
         def done(outcome: "Outcome") -> None:
+            self.typeahead.acted(outcome.changed)
+            self.board.show_state()
             self.notify(outcome.message)
             if then:
                 then(outcome)
@@ -235,6 +243,6 @@ class Dashboard(App[None], inherit_bindings=False):
     def is_idle(self) -> bool:
         """Whether the screen shows all that has been asked for."""
         lanes = (self.actions, self.details, self.queries)
-        if not self.is_loaded or any(lane.pending for lane in lanes):
+        if not self.is_loaded or self.typeahead.keys or any(lane.pending for lane in lanes):
             return False
         return not (self.feed.is_behind or (self.board.is_moving and self.board.is_active))

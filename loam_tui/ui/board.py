@@ -15,7 +15,6 @@ from textual.widgets import Static
 from loam_tui.base.text import one_line
 from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.engine.undo import undo
 from loam_tui.ui.app import PANE_NAMES, Dashboard
 from loam_tui.ui.bars import KeyBar, TopBar
 from loam_tui.ui.dialogs import TextBox
@@ -187,12 +186,18 @@ class Board(Screen[None], inherit_bindings=False):
         return [command for node in (*panes, self) for command in self._commands[node]]
 
     def _show_keys(self) -> None:
-        commands = {c.binding.id: c for c in self.commands(self.pane)}
+        pane = self.pane
+        commands = {c.binding.id: c for c in self.commands(pane)}
         usable = [
             c for c in commands.values() if c.binding.show and c.node.check_action(c.binding.action, ())
         ]
+        more = ["view.next"] * (len(pane.VIEWS) > 1) + ["detail.next_tab"] * (len(self._tabs()) > 1)
+        if pane.current is None:
+            usable = [commands[name] for name in pane.STARTERS] + [c for c in usable if c.node is self]
+        else:
+            more.append("app.open")
         reading = [commands[name] for name in ("app.back", "link.next", "app.open", "detail.next_tab")]
-        extra = [commands[name] for name in ("app.open", "detail.next_tab", "app.palette", "app.quit")]
+        extra = [commands[name] for name in (*more, "app.palette", "app.quit")]
         shown = [*reading, *usable] if self.is_reading else [*usable[:-1], *extra, usable[-1]]
         self._keys.show(shown)
 
@@ -338,6 +343,8 @@ class Board(Screen[None], inherit_bindings=False):
         self.set_focus(self._filter)
 
     def action_undo(self) -> None:
+        from loam_tui.engine.undo import undo
+
         def show_restored(outcome: Outcome) -> None:
             if self.pane is self.wiki:
                 self.wiki.expect(*outcome.changed)

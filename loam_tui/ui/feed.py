@@ -1,8 +1,10 @@
 """Bring snapshots, progress and trouble from the engine's thread to the screen."""
 
 import gc
+import sys
 import threading
 from datetime import datetime
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from loam_tui.engine.core import Engine
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 
 _PAINT_SECONDS = 1
 _LARGE = 500
+# Loaded once the rows are up, so that neither they nor the first key wait for it.
+_FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "recent_actions")]
 
 
 class Feed:
@@ -23,7 +27,7 @@ class Feed:
     def __init__(self, app: "Dashboard") -> None:
         self._app = app
         self.engine = Engine(app.root)
-        self._live = Live(self.engine, self._published, self._progressed, self._said)
+        self._live = Live(self.engine, self._published, self._progressed, self._warned, self._failed)
         self._latest: tuple[Snapshot, bool] | None = None
         self._shown: tuple[Snapshot, bool] | None = None
         self._asked_at: datetime | None = None
@@ -51,8 +55,13 @@ class Feed:
         self._show()
 
     @property
+    def is_scanning(self) -> bool:
+        """Whether a look that was asked for has yet to reach the screen. Its lint comes later still."""
+        return self._asked_at is not None
+
+    @property
     def is_behind(self) -> bool:
-        return self._asked_at is not None or self._shown is not self._latest or self.state == "linting"
+        return self.is_scanning or self._shown is not self._latest or self.state == "linting"
 
     @property
     def state(self) -> str:
@@ -81,10 +90,12 @@ class Feed:
             self._progress = progress
             self._app.call_later(self._show)
 
-    def _said(self, message: str) -> None:
+    def _warned(self, message: str) -> None:
+        self._app.call_later(self._app.notify, message, severity="warning")
+
+    def _failed(self, message: str) -> None:
         is_new = message != self.trouble
-        if threading.current_thread().name == "scanner":
-            self.trouble, self._progress, self._asked_at = message, "", None
+        self.trouble, self._progress, self._asked_at = message, "", None
         if is_new:
             self._app.call_later(self._app.notify, message, severity="error")
         self._app.call_later(self._show)
@@ -101,4 +112,6 @@ class Feed:
             self._told = set(snapshot.settings.problems)
             self._app.board.show(snapshot)
             self._app.call_after_refresh(self._painted.set)
+            if latest[1] and _FOR_KEYS[-1] not in sys.modules:
+                self._app.queries.submit(lambda: [*map(import_module, _FOR_KEYS)], lambda _: None)
         self._app.board.show_state()

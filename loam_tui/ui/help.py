@@ -22,6 +22,7 @@ def _keys(commands: Sequence[Command]) -> Iterator[Block]:
 def help_for(board: "Board") -> Notice:
     pane, commands = board.pane, board.commands(board.pane)
     own = [command for command in commands if (command.binding.id or "").startswith(f"{pane.id}.")]
+    own.sort(key=lambda command: not pane.check_action(command.binding.action, ()))  # what works now is first
 
     def body() -> Iterator[Block]:
         yield from (Rule(pane.NAME), *_keys(own), "")

@@ -98,6 +98,10 @@ class Listing(RowList[T]):
     def filter_hint(self) -> str:
         return "Type to filter. Enter keeps it; Esc clears it"
 
+    def is_outdated(self, written: set[str]) -> bool:
+        """Whether the pane's actions must wait for a refresh, now that the person has written these files."""
+        return self.dashboard.feed.is_scanning or self.snapshot is not self.board.snapshot
+
     def open(self, item: T) -> None:
         """Enter, or a double click. By default the keys move to the detail."""
         self.board.set_reading(True)
@@ -136,6 +140,10 @@ class Listing(RowList[T]):
     def expect(self, *keys: str) -> None:
         """Select the first of these items that the next refresh lists."""
         self._wanted = keys
+
+    @property
+    def is_expecting(self) -> bool:
+        return any(self._wanted)
 
     @property
     def current_key(self) -> str | None:
@@ -182,7 +190,7 @@ class Listing(RowList[T]):
         if following and self.cursor < len(shown) and self.key(shown[self.cursor]) == self.current_key:
             places[self.key(shown[self.cursor])] = self.cursor  # of rows with one key, the same one
         kept = (places[name] for name in map(self.key, following) if name in places)
-        if wanted or not self.dashboard.feed.is_behind:
+        if wanted or not self.dashboard.feed.is_scanning:
             self._wanted = ()
         self._from_top = False
         self.set_class(len(self._all) <= 2, "-few")

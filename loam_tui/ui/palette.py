@@ -42,6 +42,7 @@ _PLACES = {
     "scaffolding-wiki": "loam-tui init",
     "initializing-vault": "loam-tui init --vault",
 }
+_ASKS_FOR_REVIEW = re.compile(r"\b(stale|out.?of.?date|outdated|obsolete|flagged|to review|needs? review)\b")
 
 
 class Palette(Picker[Go]):
@@ -110,5 +111,6 @@ class Palette(Picker[Go]):
         pages: list[Choice[Go]] = [
             (Row("·", path), partial(self._board.follow, Place(path))) for path in paths[:_PAGES]
         ]
-        found = [*exact, *pages, *routed, *(near if len(words) == 1 else ()), self._search(typed)]
+        review = [self._named["Wiki"]] if _ASKS_FOR_REVIEW.search(typed.lower()) else []
+        found = [*exact, *review, *pages, *routed, *(near if len(words) == 1 else ()), self._search(typed)]
         return list({row: (row, go) for row, go in found}.values())

@@ -27,7 +27,6 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.places import is_inside
 from loam_tui.base.text import count, printable
 from loam_tui.engine.core import Engine
-from loam_tui.engine.drafts import run_editor
 from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.ui.dialogs import Choice, Confirm, Field, Form, Notice, Picker
@@ -44,6 +43,7 @@ class Pane(Listing[T]):
     """What a subclass may define is in `Listing`; what it may call is here."""
 
     NOUN: ClassVar[str] = "row"
+    STARTERS: ClassVar[tuple[str, ...]] = ()  # the ids of the keys to offer while it is empty
     LEGEND: ClassVar[tuple[str, ...]] = ()  # for the help: each symbol with its meaning
 
     @property
@@ -134,10 +134,13 @@ class Pane(Listing[T]):
 
     def edit(self, path: str, line: int = 0) -> None:
         """Open a file of the workspace in the person's editor."""
+        from loam_tui.engine.drafts import run_editor
+
         file = os.path.join(self.engine.root, path)
         if not is_inside(self.engine.root, path) or not os.path.isfile(file):
             raise LoamError(f"{path} is not a file in this workspace.")
         self.suspend(lambda: run_editor(file, line))
+        self.dashboard.typeahead.acted([path])
 
     def visit(self, path: str, line: int = 0) -> None:
         """Show a file of the workspace. Escape comes back."""

@@ -31,7 +31,8 @@ class Row(NamedTuple):
 def _fit(text: str, width: int, ending: str = "") -> str:
     if ending and cell_len(text) > width:
         room = width - cell_len(ending) - 1
-        return f"{_fit(text, room)} {ending}" if room > 7 else _fit(ending.rjust(width), width)
+        subject = text.rpartition(f" {ending}")[0] or text
+        return _fit(f"{_fit(subject, room).rstrip()} {ending}" if room > 4 else ending, width)
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
@@ -68,7 +69,7 @@ class RowList(Scrolled, Generic[T]):
     def set_items(self, items: Sequence[T], cursor: int = 0) -> None:
         self.shown, self.cursor = items, max(0, min(cursor, len(items) - 1))
         widths = sorted(cell_len(self.row(item).name) for item in items[:_MEASURED_ROWS]) or [0]
-        self._name_width = max(w for w in widths if w <= 2 * widths[len(widths) // 2] + 4)
+        self._name_width = max(w for w in widths if w <= widths[len(widths) // 2] + 6)
         self.set_length(len(items))
         self.redraw()
 

@@ -145,3 +145,40 @@ async def test_the_capture_box_judges_as_one_types_and_an_overruling_needs_a_rea
         await ui.press("enter")
         assert "and 3 failed" in project.read("AGENTS.md")
         assert "they always do" in project.read("wiki/log.md")
+
+
+async def test_guidance_is_refused_before_any_question(project):
+    harbour(project).write({"AGENTS.md": "# Agents\n\nRun the tests.\n"})
+    async with dashboard(project) as ui:
+        await ui.press("]", "g", "d")
+        assert "Demote" not in ui.text()
+        assert ui.toasts() == ["✗ AGENTS.md is guidance, which agents load by name. e corrects it."]
+
+
+async def test_plain_words_lead_to_the_review_and_a_hit_starts_at_a_word(project):
+    async with dashboard(harbour(project), (80, 24)) as ui:
+        await ui.press("s", *"fathoms", "enter")
+        assert "  fathoms." in ui.pane_text()
+        await ui.press("ctrl+p")
+        await ui.type("what is out of date")
+        await ui.press("enter")
+        assert ui.app.board.pane.view == "Review"
+
+
+async def test_a_narrow_row_keeps_what_went_and_how(project):
+    harbour(project).commit({"src/web.py": "def handle_pending_invitation(): ...\n"}, at="2026-03-06 12:00")
+    text = page("Web", "`handle_pending_invitation` is in `src/web.py`.", "2026-03-07")
+    project.commit({"wiki/web-controllers.md": text}, at="2026-03-07 12:00")
+    project.commit({"src/web.py": "pass\n"}, at="2026-03-09 12:00")
+    async with dashboard(project, (80, 24)) as ui:
+        assert "web-controllers  handle… gone" in ui.pane_text()
+
+
+async def test_the_reason_of_a_refused_flag_is_offered_again(project):
+    async with dashboard(harbour(project)) as ui:
+        await ui.press("space", "space", "f")
+        (project.root / AUTH).unlink()
+        await ui.type([*"both wrong", "enter"])
+        assert "no longer there" in ui.toasts()[0]
+        await ui.press("f", "enter")
+        assert ": both wrong\n" in project.read(FARES)

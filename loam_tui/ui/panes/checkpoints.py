@@ -8,7 +8,6 @@ from textual.binding import BindingType
 
 from loam_tui.base.text import age, count
 from loam_tui.engine.checkpoint_choice import choose, heads, ranked
-from loam_tui.engine.checkpointing import NewCheckpoint, NewWorkstream, save_checkpoint, suggest
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.pointers import LivePointer
@@ -98,6 +97,7 @@ def _since(snapshot: Snapshot, found: Resumption) -> Iterator[Block]:
 class CheckpointsPane(Pane[Checkpoint]):
     NAME = "Checkpoints"
     NOUN = "checkpoint"
+    STARTERS = ("checkpoints.new",)
     TABS = ("Since", "Note")
     LEGEND = ("● open", "◐ blocked or waiting", "✓ done", "· continued by a later one")
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -180,6 +180,8 @@ class CheckpointsPane(Pane[Checkpoint]):
         self.edit(self.one()[1].path)
 
     def action_new(self) -> None:
+        from loam_tui.engine.checkpointing import NewCheckpoint, NewWorkstream, save_checkpoint, suggest
+
         snapshot = self.seen()
 
         def save(answer: dict[str, str]) -> None:

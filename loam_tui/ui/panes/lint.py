@@ -11,7 +11,6 @@ from textual.binding import BindingType
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count
-from loam_tui.engine.fixes import apply_fixes, plan_fixes
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.finding import Finding
 from loam_tui.lint.groups import Item, group_findings
@@ -108,6 +107,9 @@ class LintPane(Pane[Item]):
             return "Checking…"
         return "No findings. Run `loam-tui lint` in CI to keep it so."
 
+    def is_outdated(self, written: set[str]) -> bool:
+        return self.dashboard.feed.is_behind
+
     def tabs(self, item: Item) -> Sequence[str]:
         return self.TABS if item.fixable else ("Finding", "Rule")
 
@@ -121,7 +123,9 @@ class LintPane(Pane[Item]):
             yield muted(hint if item.fixable else item.rule.mend)
             yield from _places(snapshot, item)
         elif tab == "Fix":
-            yield from unified_diff(plan_fixes(self.engine, snapshot, item.findings).diff())
+            from loam_tui.engine.fixes import plan_fixes, preview
+
+            yield from unified_diff(preview(plan_fixes(self.engine, snapshot, item.findings)))
         else:
             yield from _rule(item)
 
@@ -137,6 +141,8 @@ class LintPane(Pane[Item]):
             super().open(item)
 
     def _fix(self, snapshot: Snapshot, items: Sequence[Item]) -> None:
+        from loam_tui.engine.fixes import apply_fixes, plan_fixes, preview
+
         findings = [finding for item in items if item.fixable for finding in item.findings]
 
         def ask(change: Change) -> None:
@@ -144,7 +150,7 @@ class LintPane(Pane[Item]):
                 raise LoamError("There is nothing left to fix.")
             self.confirm(
                 f"Fix {count(len(findings), 'finding')} in {count(len(change.paths), 'file')}?",
-                lambda: unified_diff(change.diff()),
+                lambda: unified_diff(preview(change)),
                 "Apply",
                 lambda: self.act(lambda engine: apply_fixes(engine, change)),
             )

@@ -32,6 +32,7 @@ _VIEWS_OF = {
 class PlansPane(Pane[Entry]):
     NAME = "Plans"
     NOUN = "plan"
+    STARTERS = ("plans.new_spec",)
     VIEWS = (*_ON_PLANS, "Specs", "Goals")
     TABS = ("About", "File")
     LEGEND = ("▰▰▱ tasks done", *(f"{symbol} {state}" for state, (symbol, _) in TASK_LOOKS.items()))

@@ -65,6 +65,7 @@ def _about(snapshot: Snapshot, scar: Scar) -> Iterator[Block]:
 class ScarsPane(Pane[Scar | Remark]):
     NAME = "Scars"
     NOUN = "scar"
+    STARTERS = ("scars.record", "scars.try")
     LEGEND = ("■ blocking", "○ watching", "! fault of the hook", "· note")
     BINDINGS: ClassVar[list[BindingType]] = [
         key("x", "clear", "clear", "Clear the scar, or the hook's faults", id="scars.clear"),

@@ -3,22 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 from textual.binding import BindingType
 from textual.strip import Strip
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count
-from loam_tui.engine import review
 from loam_tui.engine.core import Engine
-from loam_tui.engine.drafts import Draft
 from loam_tui.engine.gaps import Gap, gaps
 from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.recent import Item as Written
 from loam_tui.engine.recent import recent
-from loam_tui.engine.recent_actions import accept
-from loam_tui.engine.search import Hit, search
 from loam_tui.engine.snapshot import Page, Snapshot
 from loam_tui.engine.status import cannot_judge
 from loam_tui.ui.keys import key
@@ -29,6 +25,9 @@ from loam_tui.ui.panes import wiki_tabs
 from loam_tui.ui.panes.wiki_capture import Capture
 from loam_tui.ui.panes.wiki_recent import Recent
 from loam_tui.ui.rowlist import Row
+
+if TYPE_CHECKING:
+    from loam_tui.engine.search import Hit
 
 _HITS = 50
 _GAP_LOOKS = {
@@ -46,7 +45,7 @@ class Guest(NamedTuple):
     path: str
 
 
-Entry = Page | Written | Gap | Hit | Guest
+Entry: TypeAlias = "Page | Written | Gap | Hit | Guest"
 
 
 def _note(page: Page) -> tuple[str, str]:
@@ -60,9 +59,17 @@ def _note(page: Page) -> tuple[str, str]:
     return page.status, ""
 
 
+def _from_the_match(hit: "Hit") -> str:
+    """The snippet, from the start of the word that matched."""
+    match = hit.marks[0][0] if hit.marks else 0
+    word = hit.snippet.rfind(" ", 0, match) + 1
+    return hit.snippet[word if match - word <= 8 else match :].replace("`", "").replace("**", "")
+
+
 class WikiPane(Pane[Entry]):
     NAME = "Wiki"
     NOUN = "page"
+    STARTERS = ("wiki.search", "wiki.remember")
     VIEWS = ("Review", "All", "Recent", "Gaps", "Search")
     SLOW_VIEWS = ("Recent", "Gaps", "Search")
     LEGEND = tuple(f"{symbol} {status}" for status, (symbol, _) in wiki_tabs.LOOKS.items())
@@ -83,7 +90,8 @@ class WikiPane(Pane[Entry]):
         super().__init__(number)
         self._guest: tuple[int, Guest] | None = None  # with its place in the list
         self._names: tuple[object, Counter[str]] = (None, Counter())
-        self._settling: list[str] = []
+        self._settled: set[str] = set()  # dealt with, and hidden until the refresh says so too
+        self._unsaved: dict[str, str] = {}  # by page, the reason of a flag that was refused
         self._capture = Capture(self)
         self._recent = Recent(self)
 
@@ -98,6 +106,8 @@ class WikiPane(Pane[Entry]):
                 return recent(engine, snapshot)
             case "Gaps":
                 return gaps(engine, snapshot)
+        from loam_tui.engine.search import search
+
         return search(engine, snapshot, self.typed, limit=_HITS).hits
 
     def key(self, item: Entry) -> str:
@@ -109,11 +119,11 @@ class WikiPane(Pane[Entry]):
             return self._recent.row(item, name)
         if isinstance(item, Gap):
             symbol, tone = _GAP_LOOKS[item.kind]
-            return Row(symbol, name, f"{item.kind}: {item.text}", tone)
+            return Row(symbol, name, f"{item.kind}: {item.text}".replace("`", ""), tone)
         page = item if isinstance(item, Page) else self.snapshot and self.snapshot.page(item.path)
         symbol, tone = wiki_tabs.look_of(page) if page else ("·", "muted")
-        if isinstance(item, Hit):
-            return Row(symbol, name, item.snippet[max(0, item.marks[0][0] - 8) if item.marks else 0 :], tone)
+        if not isinstance(item, Page | Guest):
+            return Row(symbol, name, _from_the_match(item), tone)
         note, ending = _note(item) if isinstance(item, Page) else ("visiting", "")
         return Row(symbol, name, note, tone, ending)
 
@@ -173,7 +183,7 @@ class WikiPane(Pane[Entry]):
         return item.path
 
     def detail_line(self, item: Entry, tab: str) -> int:
-        return item.line if tab == "Page" and isinstance(item, Gap | Hit) else 0
+        return item.line if tab == "Page" and not isinstance(item, Page | Written | Guest) else 0
 
     def detail(self, snapshot: Snapshot, item: Entry, tab: str) -> Iterable[Block]:
         page = snapshot.page(item.path)
@@ -220,6 +230,10 @@ class WikiPane(Pane[Entry]):
 
     def narrowed(self, items: Sequence[Entry]) -> Sequence[Entry]:
         shown = items if self.view == "Search" else super().narrowed(items)
+        if not super().is_outdated(self._settled):
+            self._settled.clear()
+        elif self._settled and self.view in ("Review", "Recent"):
+            shown = [item for item in shown if item.path not in self._settled]
         if self._guest is None or any(self.key(item) == self._guest[1].path for item in shown):
             return shown
         place, guest = self._guest
@@ -239,6 +253,13 @@ class WikiPane(Pane[Entry]):
 
     # Reviewing.
 
+    def is_outdated(self, written: set[str]) -> bool:
+        """A page that was not written can be reviewed at once."""
+        is_apart = self.view not in self.SLOW_VIEWS and self.current is not None and not self.is_expecting
+        if is_apart and written.isdisjoint(item.path for item in self.selection()[1]):
+            return False
+        return super().is_outdated(written)
+
     def _paths(self) -> tuple[Snapshot, list[str]]:
         snapshot, items = self.selection()
         paths = list(dict.fromkeys(item.path for item in items))
@@ -249,7 +270,7 @@ class WikiPane(Pane[Entry]):
     def _settle(self, paths: list[str], work: Callable[[Engine], Outcome]) -> None:
         """Do what ends a review, then go on to the next page that needs one."""
 
-        def go_on(_: Outcome) -> None:
+        def go_on() -> None:
             if self.current is None or self.current.path not in paths or self._guest:
                 return
             for item in (*self.shown[self.cursor :], *reversed(self.shown[: self.cursor])):
@@ -257,31 +278,43 @@ class WikiPane(Pane[Entry]):
                     self.select(self.key(item))
                     return
 
-        self._settling = paths
-        self.act(work, go_on)
+        def settled(_: Outcome) -> None:
+            go_on()
+            self._settled.update(paths)
+            self.relist()
+
+        self.act(work, settled)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.view == "Recent" or action not in ("accept", "move")
 
     def action_flag(self) -> None:
+        from loam_tui.engine.review import flag
+
         snapshot, paths = self._paths()
-        self.prompt(
-            f"Flag {self._naming(paths)}",
-            lambda reason: self.act(lambda engine: review.flag(engine, snapshot, paths, reason)),
-            "What is wrong? (optional)",
-        )
+
+        def save(reason: str) -> None:
+            self._unsaved = dict.fromkeys(paths, reason)
+            self.act(lambda engine: flag(engine, snapshot, paths, reason), lambda _: self._unsaved.clear())
+
+        unsaved = self._unsaved.get(paths[0], "")
+        self.prompt(f"Flag {self._naming(paths)}", save, "What is wrong? (optional)", unsaved)
 
     def action_unflag(self) -> None:
+        from loam_tui.engine.review import unflag
+
         snapshot, paths = self._paths()
-        self.act(lambda engine: review.unflag(engine, snapshot, paths))
+        self.act(lambda engine: unflag(engine, snapshot, paths))
 
     def action_confirm(self) -> None:
+        from loam_tui.engine.review import confirm
+
         snapshot, paths = self._paths()
-        if self.dashboard.actions.pending and paths == self._settling:
-            return  # the key repeated before the cursor could move on
-        self._settle(paths, lambda engine: review.confirm(engine, snapshot, paths))
+        self._settle(paths, lambda engine: confirm(engine, snapshot, paths))
 
     def action_correct(self) -> None:
+        from loam_tui.engine.drafts import Draft
+
         snapshot, item = self.one()
         if (page := snapshot.page(item.path)) is None:
             self.edit(item.path, self.detail_line(item, "Page"))
@@ -298,12 +331,17 @@ class WikiPane(Pane[Entry]):
             )
 
     def action_demote(self) -> None:
+        from loam_tui.engine.review import demote
+
         snapshot, paths = self._paths()
+        if guidance := [path for path in paths if snapshot.memory.documents[path].kind == "guidance"]:
+            correct = self.key_for("wiki.correct")
+            raise LoamError(f"{guidance[0]} is guidance, which agents load by name. {correct} corrects it.")
         self.confirm(
             f"Demote {self._naming(paths)} to the archive?",
             paths,
             "Demote",
-            lambda: self._settle(paths, lambda engine: review.demote(engine, snapshot, paths)),
+            lambda: self._settle(paths, lambda engine: demote(engine, snapshot, paths)),
         )
 
     def _written(self) -> tuple[Snapshot, list[Written]]:
@@ -311,6 +349,8 @@ class WikiPane(Pane[Entry]):
         return snapshot, [item for item in items if isinstance(item, Written)]
 
     def action_accept(self) -> None:
+        from loam_tui.engine.recent_actions import accept
+
         snapshot, items = self._written()
         self._settle([item.path for item in items], lambda engine: accept(engine, snapshot, items))
 

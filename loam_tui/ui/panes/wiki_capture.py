@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
+from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome
-from loam_tui.engine.remember import Admission, Choices, admit, remember
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.routing.judgement import Destination
 from loam_tui.ui.dialogs import Field, Probe
 from loam_tui.ui.lines import Block, headline, indented, muted, prose
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.rowlist import Row
 
-DESTINATIONS: dict[Destination, str] = {
+if TYPE_CHECKING:
+    from loam_tui.engine.remember import Admission
+    from loam_tui.routing.judgement import Destination
+
+DESTINATIONS: dict["Destination", str] = {
     "wiki": "a page in the wiki",
     "guidance": "a line in AGENTS.md",
     "checkpoint": "a checkpoint",
@@ -27,7 +30,7 @@ _RESULTS = {"pass": ("✓", "success"), "fail": ("✗", "error"), "unsure": ("?"
 _RULES = {"R1": "reusable", "R2": "project", "R3": "costly", "D1": "lasting", "D2": "new"}
 
 
-def admission_blocks(admission: Admission) -> Iterator[Block]:
+def admission_blocks(admission: "Admission") -> Iterator[Block]:
     where = admission.duplicate_of if admission.verdict == "amend" else DESTINATIONS[admission.destination]
     yield headline(admission.verdict, VERDICT_TONES.get(admission.verdict, "muted"), f"→ {where}")
     yield from [prose(admission.question or "")] * bool(admission.question)
@@ -35,6 +38,12 @@ def admission_blocks(admission: Admission) -> Iterator[Block]:
     for rule, check in admission.rules.items():
         symbol, tone = _RESULTS.get(check.result, ("·", "muted"))
         yield indented(Text(check.evidence, "muted"), f"{symbol} {rule} {_RULES[rule]:<9}", tone)
+
+
+def _admit(engine: Engine, snapshot: Snapshot, text: str) -> "Admission":
+    from loam_tui.engine.remember import admit
+
+    return admit(engine, snapshot, text)
 
 
 class Capture:
@@ -50,7 +59,7 @@ class Capture:
         def verdict(text: str) -> Iterator[Block]:
             self._unsaved = text
             if text.strip():
-                yield from admission_blocks(admit(app.engine, snapshot, text))
+                yield from admission_blocks(_admit(app.engine, snapshot, text))
             else:
                 yield muted("Type a fact, a decision or a tip. The rubric says where it belongs, and why.")
 
@@ -61,9 +70,9 @@ class Capture:
         text, pressed = answer
         self._unsaved = text
 
-        def judged(admission: Admission) -> None:
+        def judged(admission: "Admission") -> None:
             if pressed == "enter" and admission.verdict not in ("discard", "unsure"):
-                self._keep(snapshot, text, Choices())
+                self._keep(snapshot, text)
                 return
             names = sorted(
                 DESTINATIONS.keys() - {"discard"}, key=lambda to: (to != admission.destination, to)
@@ -71,17 +80,21 @@ class Capture:
             title = f"The rubric says {admission.verdict}. Keep it as"
             self._pane.choose(title, [(Row("", to, DESTINATIONS[to]), to) for to in names], overrule)
 
-        def overrule(to: Destination) -> None:
+        def overrule(to: "Destination") -> None:
             self._pane.form(
                 f"Keep it as {DESTINATIONS[to]}",
                 [Field("reason", "Why? This goes in the log", required=True)],
-                lambda answer: self._keep(snapshot, text, Choices(to=to, reason=answer["reason"])),
+                lambda answer: self._keep(snapshot, text, to, answer["reason"]),
             )
 
-        self._pane.compute(lambda engine: admit(engine, snapshot, text), judged)
+        self._pane.compute(lambda engine: _admit(engine, snapshot, text), judged)
 
-    def _keep(self, snapshot: Snapshot, text: str, choices: Choices) -> None:
+    def _keep(self, snapshot: Snapshot, text: str, to: "Destination | None" = None, reason: str = "") -> None:
+        from loam_tui.engine.remember import Choices, remember
+
         def kept(_: Outcome) -> None:
             self._unsaved = ""
 
-        self._pane.act(lambda engine: remember(engine, snapshot, text, choices).outcome, kept)
+        self._pane.act(
+            lambda engine: remember(engine, snapshot, text, Choices(to=to, reason=reason)).outcome, kept
+        )

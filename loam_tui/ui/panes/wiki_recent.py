@@ -1,24 +1,31 @@
 """The Wiki pane's Recent view: what agents wrote, with its diff and the rubric's verdict."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from loam_tui.base.text import age, count
 from loam_tui.engine.core import Engine
 from loam_tui.engine.recent import Item, diff_of
-from loam_tui.engine.recent_actions import move
-from loam_tui.engine.recent_verdicts import Assessment, assess
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.routing.judgement import Destination
 from loam_tui.ui.lines import Block, Rule, headline, indented, muted
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.panes.wiki_capture import DESTINATIONS, admission_blocks
 from loam_tui.ui.panes.wiki_tabs import ago, hunk_blocks
 from loam_tui.ui.rowlist import Row
 
+if TYPE_CHECKING:
+    from loam_tui.engine.recent_verdicts import Assessment
+    from loam_tui.routing.judgement import Destination
+
 _LOOKS = {"added": ("+", "success"), "deleted": ("-", "error")}
 _CHANGED = ("±", "secondary")
-_HOMES: dict[Destination, str] = DESTINATIONS | {"discard": "the trash"}
+_HOMES: dict["Destination", str] = DESTINATIONS | {"discard": "the trash"}
+
+
+def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> "Assessment":
+    from loam_tui.engine.recent_verdicts import assess
+
+    return assess(engine, snapshot, item)
 
 
 class Recent:
@@ -35,11 +42,11 @@ class Recent:
         if snapshot is not self._snapshot:
             self._snapshot, self._asked = snapshot, set()
 
-        def work(engine: Engine) -> Assessment | None:
+        def work(engine: Engine) -> "Assessment | None":
             in_sight = pane.shown[pane.scroll_offset.y :][: pane.size.height]
-            return assess(engine, snapshot, item) if snapshot is pane.snapshot and item in in_sight else None
+            return _assess(engine, snapshot, item) if snapshot is pane.snapshot and item in in_sight else None
 
-        def show(found: Assessment | None) -> None:
+        def show(found: "Assessment | None") -> None:
             if found is None:
                 self._asked.discard(item.path)
             else:
@@ -60,7 +67,7 @@ class Recent:
         )
 
     def detail(self, snapshot: Snapshot, item: Item, *, with_verdict: bool) -> Iterator[Block]:
-        found = assess(self._pane.engine, snapshot, item) if with_verdict else None
+        found = _assess(self._pane.engine, snapshot, item) if with_verdict else None
         if found:
             yield headline(item.change, _LOOKS.get(item.change, _CHANGED)[1], found.summary)
             if found.move_to:
@@ -75,9 +82,11 @@ class Recent:
 
     def move(self, snapshot: Snapshot, items: Sequence[Item]) -> None:
         """One key where the rubric knows the place; otherwise the person names it."""
+        from loam_tui.engine.recent_actions import move
+
         pane = self._pane
 
-        def go(to: Destination | None) -> None:
+        def go(to: "Destination | None") -> None:
             pane.act(lambda engine: move(engine, snapshot, items, to))
 
         def judged(is_misplaced: bool) -> None:
@@ -87,4 +96,4 @@ class Recent:
                 choices = [(Row("", to, words), to) for to, words in reversed(_HOMES.items())]
                 pane.choose(f"The rubric would leave it. Move {count(len(items), 'page')} to", choices, go)
 
-        pane.compute(lambda engine: any(assess(engine, snapshot, item).move_to for item in items), judged)
+        pane.compute(lambda engine: any(_assess(engine, snapshot, item).move_to for item in items), judged)
