@@ -21,13 +21,14 @@ from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.judge import Judge
 from loam_tui.freshness.reviews import Reviews, save_review
+from loam_tui.lint.descriptions import description
 from loam_tui.memory.archive import NO_LONGER_APPLIES, archive_copy
 from loam_tui.memory.change import TRASH, Change
 from loam_tui.memory.dates import local_now, stamp, stamp_like
 from loam_tui.memory.document import UPDATE_KEYS, Document, page_date, update_key
 from loam_tui.memory.flags import add_flag, remove_flags
 from loam_tui.memory.front import FrontMatterError, body_start, newline_of, read_fields, set_field
-from loam_tui.memory.index import link_to, remove_from_indexes
+from loam_tui.memory.index import link_to, remove_from_indexes, restate_in_index
 from loam_tui.memory.layout import ARCHIVE, Layout
 from loam_tui.memory.log import add_log_entries
 from loam_tui.memory.markdown import blob_id, mask_code, parse_document
@@ -195,6 +196,8 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
             raise LoamError(f"The new text is the same as {path}. If the page is right, confirm it.")
         kept = _keep(change, snapshot, page, reason, link_to(snapshot.memory, path))
         _vouch(engine, change, snapshot, judge, page, text)
+        summary = description(change, parse_document(path, text))
+        restate_in_index(change, snapshot.memory, path, old, text, summary)
         log.add("correct" if page.flags else "self-correct", page, reason, text)
         if not engine.by_agent:
             mark_seen(change, snapshot, [path])

@@ -15,6 +15,8 @@ from loam_tui.memory.workspace import Memory
 
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 _ROW_OPENING = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s*_`]*")
+_ENTRY = re.compile(r"(\s*[-*+] .*?[\])](?: [—–-]|:) )(.*?)(\r?)")
+_QUOTATION = 12  # letters; fewer could be in the page by chance
 _SEPARATOR = r"\s*[,;·/]\s*"
 
 
@@ -85,6 +87,25 @@ def remove_from_indexes(change: Change, memory: Memory, paths: Collection[str]) 
                 if lines[number - 1] is None:
                     _close_up(lines, number, len(line) - len(line.lstrip()))
         change.write(source, bom + "\n".join(line for line in lines if line is not None))
+
+
+def restate_in_index(change: Change, memory: Memory, path: str, old: str, new: str, summary: str) -> None:
+    """Give a page's entry a new summary, if the one that it has quotes words that the page has lost."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[\W_]", "", fold(text))
+
+    if (index := memory.layout.index) is None or index not in memory.links.backlinks.get(path, ()):
+        return
+    lines = (text := change.read(index)).split("\n")
+    document = parse_document(index, text, "index")
+    for link in document.links:
+        entry = _ENTRY.fullmatch(lines[link.line - 1])
+        if entry and link.column <= len(entry[1]) and memory.links.resolve(document, link) == (path,):
+            said = plain(entry[2])
+            if len(said) >= _QUOTATION and said in plain(old) and said not in plain(new):
+                lines[link.line - 1] = entry[1] + one_line(summary, 140) + entry[3]
+    change.write(index, "\n".join(lines))
 
 
 def _place(memory: Memory, index: Document, lines: list[str], folder: str) -> int | None:

@@ -233,3 +233,12 @@ def test_refused_undo_can_be_skipped(stale):
     stale.json("undo", "--skip")
     stale.json("undo")
     assert (stale.read(PAGE), stale.read("wiki/topics/tides.md")) == ("By an agent.\n", before)
+
+
+def test_index_does_not_go_on_quoting_what_was_corrected(stale):
+    stale.write({INDEX: "- [[auth]] — check_token in src/auth.py guards…\r\n- [[tides]] — water\r\n"})
+    stale.json("correct", "auth", "--from", "-", stdin=NEW)
+    assert (
+        stale.read(INDEX)
+        == "- [[auth]] — load_session in src/auth.py guards every route.\r\n- [[tides]] — water\r\n"
+    )
