@@ -99,9 +99,8 @@ def generate(
     subprocess.run(["git", "init", "-q", "-b", "main", root], check=True)
     with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=root, stdin=subprocess.PIPE) as importer:
         for number, changed in enumerate(changes()):
-            lines = [
-                f"commit refs/heads/main\ncommitter B <b@example.invalid> {moment(number)} +0000\ndata 4\nedit\n"
-            ]
+            who = f"B <b@example.invalid> {moment(number)} +0000"
+            lines = [f"commit refs/heads/main\ncommitter {who}\ndata 4\nedit\n"]
             for path, text in changed.items():
                 lines.append(
                     f"M 644 inline {path}\ndata {len(text.encode())}\n{text}\n" if text else f"D {path}\n"

@@ -134,7 +134,9 @@ def recent(engine: Engine, snapshot: Snapshot) -> list[Item]:
         was = path if path in seen else former.get(new_gist) or former.get(posixpath.basename(path))
         moved.add(was)
         baseline = seen[was].blob if was else ""
-        if old.get(baseline) == new_gist or ((review := reviews.of(path)) and review.says == new_says and not review.by_agent):
+        if old.get(baseline) == new_gist or (
+            (review := reviews.of(path)) and review.says == new_says and not review.by_agent
+        ):
             continue
         is_new = not baseline and path not in start.unknown
         change: Happened = "added" if is_new else "modified" if old.get(baseline) else "written"

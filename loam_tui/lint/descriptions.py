@@ -10,7 +10,7 @@ from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start, first
 from loam_tui.memory.markdown import mask_code
 
-_PARAGRAPH = re.compile(r"(?:\A|^\n|^#.*\n)\n*((?:[^\s#>|\0!=-].*\n?)+)", re.M)
+_PARAGRAPH = re.compile(r"(?:\A|^\n|^#.*\n)\n*((?:(?!\0+$)[^\s#>|!=-].*\n?)+)", re.M)
 _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _TAG = re.compile(r"</\w+>|<(?:\w+ [^<>]*=[^<>]*|[abip]|br ?/?|em|strong|kbd|code|su[bp])>")
