@@ -96,7 +96,7 @@ class Dashboard(App[None], inherit_bindings=False):
         self.call_after_refresh(self.queries.submit, self._load, self._open_board)
 
     def _load(self) -> "type[Board] | Exception":
-        gc.disable()  # importing makes many objects and no garbage
+        gc.disable()  # loading makes many objects and no garbage; the feed turns it on when the rows are up
         try:
             from loam_tui.ui.feed import Feed
 
@@ -105,10 +105,8 @@ class Dashboard(App[None], inherit_bindings=False):
                 self.feed.start()
             from loam_tui.ui.board import Board
         except Exception as error:
-            return error
-        finally:
-            gc.freeze()
             gc.enable()
+            return error
         return Board
 
     def _open_board(self, board: "type[Board] | Exception") -> None:
@@ -119,6 +117,7 @@ class Dashboard(App[None], inherit_bindings=False):
             self.screen.query_one("#keys", Static).update(" q quit")
         else:
             self.board = board()
+            self.board.set_classes(self.screen.classes)  # those of the window's size: it is styled only once
             self.call_later(self._enter)
 
     async def _enter(self) -> None:
@@ -149,6 +148,7 @@ class Dashboard(App[None], inherit_bindings=False):
 
     def on_unmount(self) -> None:
         self._is_leaving = True
+        gc.enable()
         self.actions.finish()
         if hasattr(self, "feed"):
             self.feed.stop()

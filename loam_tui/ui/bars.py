@@ -58,6 +58,6 @@ class KeyBar(Widget):
             for _, binding, keys in self._commands
             for action in [f"screen.command({binding.id!r})"]
         ]
-        while len(hints) > 1 and sum(hint.cell_length for hint in hints) > self.size.width:
+        while len(hints) > 1 and sum(hint.cell_length for hint in hints) - 1 > self.size.width:
             del hints[-2]
         return Content("").join(hints)

@@ -84,7 +84,7 @@ class Board(Screen[None], inherit_bindings=False):
         self.dashboard = cast(Dashboard, self.app)
         self.panes = [pane(number) for number, pane in enumerate(PANES, 1)]
         self.wiki = next(pane for pane in self.panes if isinstance(pane, WikiPane))
-        self.pane: Pane[Any] = self.wiki
+        self.pane: Pane[Any] = self.wiki.add_class("-active", "-keyed", update=False)
         self.reader = Reader(id="detail")
         self.snapshot: Snapshot | None = None
         self.is_reading = False  # whether the keys that move belong to the detail

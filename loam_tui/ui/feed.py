@@ -73,11 +73,15 @@ class Feed:
         return "up to date" if self._shown[1] else "linting"
 
     def _published(self, snapshot: Snapshot, is_whole: bool) -> None:
+        is_first = self._latest is None
         self._painted.clear()
         self._latest, self._progress, self.trouble = (snapshot, is_whole), "", ""
         self._app.call_later(self._show)
         if not is_whole:  # lint comes next, and would halve the speed of the painting
             self._painted.wait(_PAINT_SECONDS)
+            if is_first:
+                gc.freeze()
+                gc.enable()
         elif len(snapshot.memory.documents) > _LARGE:
             # Collect now, and set the survivors aside: walking a large snapshot would stall every tenth key.
             gc.unfreeze()
@@ -94,6 +98,7 @@ class Feed:
         self._app.call_later(self._app.notify, message, severity="warning")
 
     def _failed(self, message: str) -> None:
+        gc.enable()
         is_new = message != self.trouble
         self.trouble, self._progress, self._asked_at = message, "", None
         if is_new:

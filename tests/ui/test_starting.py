@@ -1,5 +1,6 @@
 """The commands that open the dashboard, in a real terminal; and its manual."""
 
+import gc
 import os
 import re
 import subprocess
@@ -94,6 +95,7 @@ def test_the_first_rows_need_nothing_that_only_a_key_does():
 
 async def test_a_failed_scan_is_said_and_the_next_one_recovers(project, monkeypatch):
     async with dashboard(harbour(project)) as ui:
+        assert gc.isenabled()
         with monkeypatch.context() as broken:
             broken.setattr(ui.app.engine, "refresh", lambda **_: 1 / 0)
             await ui.press("ctrl+r")
