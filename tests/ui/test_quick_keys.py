@@ -54,7 +54,7 @@ async def test_a_slow_scan_holds_up_neither_moving_nor_the_next_page(project, mo
 async def test_two_fixes_in_a_row_and_no_secret_in_their_previews(project):
     secret = "ghp_" + "aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5"
     harbour(project).write(
-        {AUTH: project.read(AUTH) + f"\nSee [[Tides_]].\ntoken = {secret}\n".replace("Tides_", "tides_")}
+        {AUTH: project.read(AUTH) + fXX.\ntoken = {secret}\n"}
     )
     project.write({FARES: project.read(FARES) + "\nSee [[berths_]].\n"})
     async with dashboard(project) as ui:
@@ -68,3 +68,10 @@ async def test_two_fixes_in_a_row_and_no_secret_in_their_previews(project):
         await ui.press("y")
         assert "[[tides]]" in project.read(AUTH)
         assert "[[berths]]" in project.read(FARES)
+
+
+async def test_a_remapped_key_waits_too(project):
+    harbour(project).write({".loam.toml": '[keys]\n"wiki.confirm" = "!"\n'})
+    async with dashboard(project) as ui:
+        await ui.type(["f", "enter", "!"])
+        assert logged(project) == [("confirm", "auth"), ("flag", "auth")]
