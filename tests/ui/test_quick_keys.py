@@ -53,9 +53,7 @@ async def test_a_slow_scan_holds_up_neither_moving_nor_the_next_page(project, mo
 
 async def test_two_fixes_in_a_row_and_no_secret_in_their_previews(project):
     secret = "ghp_" + "aB3dE5fG7hI9jK1lM3nO5pQ7rS9tU1vW3xY5"
-    harbour(project).write(
-        {AUTH: project.read(AUTH) + fXX.\ntoken = {secret}\n"}
-    )
+    harbour(project).write({AUTH: project.read(AUTH) + f"\nSee [[tides_]].\ntoken = {secret}\n"})
     project.write({FARES: project.read(FARES) + "\nSee [[berths_]].\n"})
     async with dashboard(project) as ui:
         await ui.press("4", "/", *"LMD001", "enter", "l")
