@@ -56,6 +56,10 @@ class Cache:
         """Whether `get` is likely to find something, without reading it."""
         return name in self._values or (self.on_disk and os.path.exists(self._file(name)))
 
+    def written_ns(self, name: str) -> int:
+        """When a value was last stored. Raises OSError if it is not on disk."""
+        return os.stat(self._file(name)).st_mtime_ns
+
     def _file(self, name: str) -> str:
         return os.path.join(self.root, STATE, "cache", f"{name}.bin")
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from loam_tui.engine.outcome import Outcome
 
 F = TypeVar("F", bound=Callable[..., Any])
+_LAST_ENGINE: list["Engine"] = []  # kept, so that what it has read is not freed object by object
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -94,6 +95,7 @@ def open_engine() -> "Engine":
 
     engine = Engine(workspace_root(), by_agent=not at_terminal())
     click.get_current_context().call_on_close(engine.close)
+    _LAST_ENGINE[:] = [engine]
     for source, problem in engine.settings.problems:
         warn(f"{source}: {problem}")
     for notice in engine.notices:

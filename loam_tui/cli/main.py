@@ -1,7 +1,9 @@
 """`loam-tui`: opens the dashboard, or loads the one command that was asked for."""
 
+import contextlib
 import gc
 import os
+import sys
 from importlib import import_module
 
 import click
@@ -94,5 +96,9 @@ def main() -> None:
     gc.disable()
     try:
         cli(prog_name="loam-tui")
-    finally:
-        gc.freeze()
+    except SystemExit as ending:
+        if not isinstance(ending.code, int):
+            raise
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        os._exit(ending.code)

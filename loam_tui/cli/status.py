@@ -2,8 +2,12 @@
 
 from collections import Counter
 
+import click
+
 from loam_tui.base.text import count
 from loam_tui.cli.common import command, emit, open_engine, progress_line
+
+LINTED_UP_TO = 1000  # files; past this, lint would take as long as all the rest
 
 
 def _tally(counts: dict[str, int]) -> str:
@@ -11,12 +15,15 @@ def _tally(counts: dict[str, int]) -> str:
 
 
 @command("loam-tui status", "loam-tui -C ../harbour status --json")
-def status() -> None:
+@click.option("--lint", is_flag=True, help=f"Count lint's findings even in over {LINTED_UP_TO:,} files.")
+def status(lint: bool) -> None:
     """Count what needs attention, and say what to do next."""
     from loam_tui.engine.status import next_steps
 
     with progress_line() as progress:
-        snapshot = open_engine().refresh(lint=True, progress=progress)
+        snapshot = (engine := open_engine()).refresh(progress=progress)
+    if lint := lint or len(snapshot.memory.documents) <= LINTED_UP_TO:
+        snapshot = engine.lint(snapshot)
     counts, work, steps = snapshot.counts, snapshot.work, next_steps(snapshot)
     pages = {key: counts[key] for key in ("stale", "flagged", "changed", "unknown", "fresh", "uncited")}
     findings = {key: counts[key] for key in ("error", "warning", "info")}
@@ -25,7 +32,7 @@ def status() -> None:
     lines = [
         " · ".join(filter(None, (snapshot.name, snapshot.branch, count(len(snapshot.pages), "page")))),
         f"  Pages        {_tally(pages)}",
-        f"  Lint         {_tally(findings)}",
+        f"  Lint         {_tally(findings) if lint else 'not run on a wiki this large; add --lint'}",
         f"  Plans        {_tally(plans)}",
         f"  Checkpoints  {len(work.checkpoints) or 'none'}",
         f"  Scars        {_tally(scars)}",
@@ -37,7 +44,7 @@ def status() -> None:
         "branch": snapshot.branch or None,
         "wiki": None if snapshot.layout.wiki is None else snapshot.layout.wiki or ".",
         "pages": {"total": len(snapshot.pages), **pages},
-        "findings": findings,
+        "findings": findings if lint else None,
         "plans": plans,
         "checkpoints": len(work.checkpoints),
         "scars": scars,

@@ -79,9 +79,9 @@ class Engine:
             layout = self.layout()
             start_reading_tree(self._git)
             look = cache(lambda: Repository(self._git, self.cache))
-            entries, repository = list_memory(layout, lambda: look().files), look()
             if layout.wiki is not None and not self.cache.has(CACHE_NAME):
-                start_reading(self._git, repository.tree)
+                start_reading(self._git, look().tree)
+            entries, repository = list_memory(layout, lambda: look().files), look()
             memory = read_memory(layout, entries, self.cache, repository.files, progress)
             verdicts = assess(repository, memory, self.cache, now, progress)
             work = load_work(memory, self.cache)

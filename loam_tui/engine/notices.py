@@ -1,17 +1,22 @@
 """`cache/notices.json`: what the hook tells an agent about a file, without loading the engine."""
 
 import contextlib
+import os
 
 import msgspec
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.files import replace_file
 from loam_tui.engine.snapshot import Snapshot
+from loam_tui.freshness.assess import CACHE_NAME
 
 
 def write_notices(snapshot: Snapshot, cache: Cache) -> None:
     if (path := cache.path("notices.json")) is None:
         return
+    with contextlib.suppress(OSError):
+        if os.stat(path).st_mtime_ns > cache.written_ns(CACHE_NAME):
+            return  # no verdict and no page has changed since
     pages = {
         name: f"stale: {page.why}" if page.status == "stale" else page.why
         for page in snapshot.pages

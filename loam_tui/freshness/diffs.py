@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
-
 _MAX_CELLS = 400_000_000  # past this the comparison's table is too large, and the middle counts as rewritten
 
 
@@ -16,6 +14,8 @@ class DiffLine(NamedTuple):
 
 def diff_lines(old_text: str, new_text: str) -> list[DiffLine]:
     """Every line of both texts, marked as kept, removed or added."""
+    from rapidfuzz.distance import Indel
+
     old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (old_text, new_text))
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if old[n] != new[n]), shorter)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 import threading
+from itertools import repeat
 from typing import IO, TYPE_CHECKING
 
 from loam_tui.base.errors import LoamError
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import git
 
 MAX_BLOB_BYTES = 4_000_000
+_SINGLE_READS = 4  # after one edit that is all that is needed, and it is quicker than importing GitPython
 _OPTIONS = ("core.fsmonitor=false", "safe.bareRepository=explicit", "log.showSignature=false", "gc.auto=0")
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -41,6 +43,7 @@ class Git:
         self._running: set[subprocess.Popen[bytes]] = set()
         self._early: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes]]] = {}
         self._readers: dict[int, git.Git] = {}  # by process id: a fork must not share its parent's pipes
+        self._single_reads = repeat(True, _SINGLE_READS)
         self._reading = threading.Lock()
         self._closed = False
 
@@ -94,11 +97,19 @@ class Git:
             raise GitError(f"git {args[0]} failed: {one_line(cause, 200)}")
         return os.fsdecode(output)
 
+    def _single_blob(self, oid: str) -> bytes | None:
+        with contextlib.suppress(GitError):
+            if int(self.run("cat-file", "-s", oid)) <= MAX_BLOB_BYTES:
+                return os.fsencode(self.run("cat-file", "blob", oid))
+        return None
+
     def blob(self, oid: str) -> bytes | None:
         """A blob's bytes, from one long-lived `cat-file`. None if it is too large or this clone lacks it."""
         with self._reading:
             if self._closed:
                 raise GitError("git was stopped")
+            if not self._readers and next(self._single_reads, False):
+                return self._single_blob(oid)
             if (reader := self._readers.get(os.getpid())) is None:
                 import git
 

@@ -7,7 +7,8 @@ before the others. So a commit's ancestors are a few ranges of numbers, and each
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+
+import msgspec
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.text import one_line
@@ -31,7 +32,7 @@ _LOG = (
 )
 
 
-class Commit(NamedTuple):
+class Commit(msgspec.Struct, frozen=True, array_like=True, gc=False):
     id: str
     parents: tuple[str, ...]
     authored: int  # seconds since the epoch
@@ -113,7 +114,7 @@ class History:
         self.commits = commits
         self.head = len(commits) - 1  # -1 stands for "before the first commit" throughout
         self.number = number = {commit.id: n for n, commit in enumerate(commits)}
-        self.parents = [[number[p] for p in commit.parents if p in number] for commit in commits]
+        self.parents = [list(map(number.__getitem__, commit.parents)) for commit in commits]
         self.cut = {number[oid] for oid in shallow if oid in number}  # where a shallow clone ends
         self.touching: dict[str, list[int]] = {}  # path -> the commits that changed it, ascending
         for n, commit in enumerate(commits):

@@ -5,6 +5,7 @@ import posixpath
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from loam_tui.base.places import has_wiki_marker, is_inside
@@ -15,6 +16,21 @@ WORK_FOLDERS: dict[str, Kind] = {"plans": "plan", "docs/plans": "plan", "specs":
 LOOSE_CHECKPOINTS = "notes/checkpoints"
 GUIDANCE_NAMES = ("agents.md", "claude.md", ".claude.local.md", "claude.local.md")
 ARCHIVE = ".archive"
+_TOP_FOLDERS: dict[str, Kind] = {
+    "checkpoints": "checkpoint",
+    "log-archive": "log",
+    "log": "log",
+    "log.d": "log",
+}
+_AT_THE_TOP: dict[str, Kind] = {"index.md": "index", "code/_index.md": "index", "schema.md": "schema"}
+_AT_THE_TOP |= dict.fromkeys(GUIDANCE_NAMES, "guidance")
+# Names in capitals match in any case. The others must be exact: claude.md may be a page about Claude.
+_ANYWHERE: dict[str, Kind] = {
+    "LOG.MD": "log",
+    "CHANGELOG.MD": "log",
+    "CLAUDE.md": "guidance",
+    ".claude.local.md": "guidance",
+}
 _SKIPPED = {"node_modules", "__pycache__", "site-packages"}
 _SKIPPED_AT_TOP = {"raw", "build", "dist", "target", "vendor", "venv"}  # when the workspace is the wiki
 _SETTLED_NS = 2_000_000_000
@@ -134,22 +150,19 @@ def _markdown(root: str, top: str, seen: set[str]) -> Iterator[tuple[str, str]]:
                 yield path, real
 
 
-def _wiki_kind(inner: str) -> Kind:
-    is_claude_file = inner.endswith(("/CLAUDE.md", "/.claude.local.md"))  # claude.md may be a page about it
-    inner = inner.lower()
-    folder, _, name = inner.rpartition("/")
-    top = folder.partition("/")[0]
-    if ARCHIVE in folder.split("/"):
+@lru_cache(256)
+def _folder_kind(folder: str) -> Kind:
+    parts = folder.lower().split("/")
+    if ARCHIVE in parts:
         return "archived"
-    if top == "checkpoints":
-        return "checkpoint"
-    if top in ("log-archive", "log", "log.d") or name in ("log.md", "changelog.md"):
-        return "log"
-    if inner in GUIDANCE_NAMES or is_claude_file:
-        return "guidance"
-    return (
-        "index" if inner in ("index.md", "code/_index.md") else "schema" if inner == "schema.md" else "page"
-    )
+    return _TOP_FOLDERS.get(parts[0], "page")
+
+
+def _wiki_kind(inner: str) -> Kind:
+    folder, _, name = inner.rpartition("/")
+    if (kind := _folder_kind(folder)) != "page":
+        return kind
+    return _ANYWHERE.get(name) or _ANYWHERE.get(name.upper()) or _AT_THE_TOP.get(inner.lower(), "page")
 
 
 def _work_kind(inner: str, kind: Kind) -> Kind:

@@ -10,6 +10,7 @@ import click
 import pytest
 
 from loam_tui.cli.main import cli
+from tests.project import Project
 
 ROOT = Path(__file__).parents[2]
 
@@ -66,3 +67,20 @@ def test_help_loads_no_heavy_library():
     probe += "cli(['--help'], standalone_mode=False); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).splitlines()[-1].split()
     assert not {"textual", "git", "yaml", "rapidfuzz", "redis", "filelock"} & set(loaded)
+
+
+def test_status_counts_and_says_what_is_next(tmp_path, project, monkeypatch):
+    demo = Project(project.json("demo", str(tmp_path / "demo"))["path"], git=False)
+    status = demo.json("status")
+    assert (status["pages"]["stale"], status["pages"]["flagged"], status["findings"]["error"]) == (2, 1, 2)
+    assert any("wiki/topics/auth.md first" in step for step in status["next"])
+    monkeypatch.setattr("loam_tui.cli.status.LINTED_UP_TO", 3)
+    assert (demo.json("status")["findings"], demo.json("status", "--lint")) == (None, status)
+
+
+def test_exit_code_and_output_survive_the_quick_exit(project):
+    project.write({"wiki/index.md": "[[nowhere]]\n"})
+    done = subprocess.run(
+        [sys.executable, "-m", "loam_tui", "-C", project.root, "lint"], capture_output=True, text=True
+    )
+    assert (done.returncode, "nowhere" in done.stdout) == (1, True)

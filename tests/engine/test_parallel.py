@@ -20,7 +20,9 @@ assert len(pids) == (min(4, len(os.sched_getaffinity(0))) if hasattr(os, "sched_
 def test_generated_workspace_gets_its_known_statuses(tmp_path, monkeypatch):
     truth = generate(tmp_path, pages=300, commits=600)
     subprocess.run(
-        [sys.executable, "-m", "loam_tui", "-C", tmp_path, "status"], check=True, capture_output=True
+        [sys.executable, "-m", "loam_tui", "-C", tmp_path, "status", "--lint"],
+        check=True,
+        capture_output=True,
     )
     monkeypatch.setattr("loam_tui.base.parallel._processes", lambda: 1)
     shared, alone = (Engine(str(tmp_path), use_cache=cached).refresh(lint=True) for cached in (True, False))
