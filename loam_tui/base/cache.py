@@ -43,6 +43,7 @@ class Cache:
     def __init__(self, root: str, *, on_disk: bool = True) -> None:
         self.root = root
         self.on_disk = on_disk and not is_foreign(root)
+        self.give_way: Callable[[], None] = lambda: None  # called between the computations of a `memo`
         self._values: dict[str, Any] = {}
 
     def path(self, file_name: str) -> str | None:
@@ -91,7 +92,12 @@ class Cache:
         """`compute(key)` for each key of `stamps`, reusing results whose stamp is unchanged."""
         old = self.get(name, dict[str, tuple[str, shape]]) or {}  # type: ignore[valid-type]
         missing = [key for key, stamp in stamps.items() if key not in old or old[key][0] != stamp]
-        made = compute_all(missing, compute, shape) if in_parallel else {key: compute(key) for key in missing}
+
+        def make(key: str) -> T:
+            self.give_way()
+            return compute(key)
+
+        made = compute_all(missing, make, shape) if in_parallel else {key: make(key) for key in missing}
         new = {key: (stamp, made[key]) if key in made else old[key] for key, stamp in stamps.items()}
         if missing or len(new) != len(old):
             self.put(name, new)

@@ -1,6 +1,7 @@
 """Keep a snapshot current on a background thread, for the dashboard."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.watch import Watcher
 from loam_tui.memory.workspace import Progress
 
+_HOLD_SECONDS = 0.025
 _IDLE_SECONDS = 600  # ages and the 90-day rule move with the clock
 _SHARED_SCARS_SECONDS = 10  # Redis changes no file here
 
@@ -40,11 +42,22 @@ class Live:
         self._everything = threading.Event()
         self._stopping = False
         self._snapshot: Snapshot | None = None
+        self._held_until = 0.0
+        self._scanner = threading.Thread(target=self._run, daemon=True, name="scanner")
         self._watcher = Watcher(engine, self.poke, say)
 
     def start(self) -> None:
         self.poke()
-        threading.Thread(target=self._run, daemon=True, name="scanner").start()
+        self._engine.cache.give_way = self._give_way
+        self._scanner.start()
+
+    def hold(self) -> None:
+        """Pause a long scan for a moment: the thread that paints needs the interpreter to answer a key."""
+        self._held_until = time.monotonic() + _HOLD_SECONDS
+
+    def _give_way(self) -> None:
+        if (left := self._held_until - time.monotonic()) > 0 and threading.current_thread() is self._scanner:
+            time.sleep(left)
 
     def poke(self, only_scars: bool = False) -> None:
         """Look again as soon as the scan in hand ends."""
@@ -62,6 +75,7 @@ class Live:
     def _report(self, what: str, done: int, total: int) -> None:
         if self._stopping:
             raise _StoppedError
+        self._give_way()
         if done % 50 == 0:
             self._progress(what, done, total)
 

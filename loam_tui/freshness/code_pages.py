@@ -2,7 +2,8 @@
 
 import hashlib
 import posixpath
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from loam_tui.freshness.judged import ALWAYS, Judged
 from loam_tui.freshness.repository import Repository

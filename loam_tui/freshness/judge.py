@@ -3,9 +3,10 @@
 import os
 import posixpath
 from collections import Counter
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import islice
+
+from msgspec.structs import replace
 
 from loam_tui.freshness.age import volatile_mention
 from loam_tui.freshness.baseline import Baseline

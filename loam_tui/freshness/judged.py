@@ -1,6 +1,6 @@
 """A verdict as the cache keeps it: with what would make it worth judging again."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from loam_tui.freshness.verdict import Verdict
 
@@ -9,8 +9,7 @@ ANY_FILE, ANY_COMMIT, ANY_MANIFEST, ANY_REMOVAL = "/file", "/commit", "/manifest
 ALWAYS = "/always"  # for a file that git does not see
 
 
-@dataclass(frozen=True, slots=True)
-class Judged:
+class Judged(Struct, frozen=True, array_like=True, gc=False):
     verdict: Verdict
     watched: tuple[str, ...] = ()  # folded parts of paths: a change to any path with such a part
     on_disk: tuple[tuple[str, bool], ...] = ()  # paths that git may be ignoring, and whether they were there

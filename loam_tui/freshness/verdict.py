@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from loam_tui.base.text import count
 
@@ -15,8 +16,7 @@ FileChange = Literal["modified", "renamed", "deleted"]
 _VERBS = {"modified": "changed", "renamed": "moved", "deleted": "deleted"}
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Evidence(Struct, frozen=True, array_like=True, gc=False):
     trigger: Trigger
     stale: bool  # whether this alone makes the page stale
     cited: (
@@ -57,8 +57,7 @@ class Evidence:
         return f"{name} {_VERBS[self.change or 'modified']}"
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(Struct, frozen=True, array_like=True, gc=False):
     status: Status
     evidence: tuple[Evidence, ...] = ()  # worst first
     cites: tuple[str, ...] = ()  # each cited file or folder, by the path that it has now

@@ -142,6 +142,8 @@ class Dashboard(App[None], inherit_bindings=False):
         return key == "ctrl+q"
 
     async def press_now(self, event: events.Key) -> None:
+        if self.is_loaded:
+            self.feed.hold()
         take = getattr(self.focused, "take", None)  # a text box
         if not (take and take(event)):
             await super().on_event(event)

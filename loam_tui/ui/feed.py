@@ -48,6 +48,10 @@ class Feed:
         self._asked_at = local_now()
         self._live.poke()
 
+    def hold(self) -> None:
+        """A key was pressed: let it be answered before the scan goes on."""
+        self._live.hold()
+
     def connect(self) -> None:
         """The panes are ready."""
         for notice in self.engine.notices:
