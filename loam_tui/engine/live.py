@@ -1,5 +1,6 @@
 """Keep a snapshot current on a background thread, for the dashboard."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -49,6 +50,7 @@ class Live:
     def start(self) -> None:
         self.poke()
         self._engine.cache.give_way = self._give_way
+        sys.setswitchinterval(0.001)  # for the stretches of a scan that cannot give way
         self._scanner.start()
 
     def hold(self) -> None:
