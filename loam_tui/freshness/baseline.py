@@ -12,8 +12,8 @@ from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.reviews import Review
 from loam_tui.freshness.verdict import MAX_COMMITS
 from loam_tui.memory.dates import Moment, moment_or_none
-from loam_tui.memory.document import Document, page_date
-from loam_tui.memory.front import FrontMatterError, read_fields
+from loam_tui.memory.document import UPDATE_KEYS, Document, page_date
+from loam_tui.memory.front import FrontMatterError, read_some_fields
 
 _NOT_SAYING = re.compile(
     r"""
@@ -33,9 +33,19 @@ def says(text: str) -> str:
     return hashlib.sha256(_NOT_SAYING.sub("", plain).encode(errors="replace")).hexdigest()
 
 
+def _say_the_same(one: str, other: str) -> bool:
+    """No pattern of `says` spans lines, so the lines that both texts begin and end with can be left out."""
+    old, new = one.split("\n"), other.split("\n")
+    for _ in range(2):
+        while old and new and old[-1] == new[-1]:
+            del old[-1], new[-1]
+        old, new = old[::-1], new[::-1]
+    return says("\n".join(old)) == says("\n".join(new))
+
+
 def _date_of(text: str) -> Moment | None:
     try:
-        return moment_or_none(page_date(read_fields(text)))
+        return moment_or_none(page_date(read_some_fields(text, UPDATE_KEYS)))
     except FrontMatterError:
         return None
 
@@ -125,7 +135,7 @@ class Baseline:
         versions = list(self._with_this_date(moment)) if moment else self.versions
         for newer, older in pairwise(versions):
             in_time = moment is None or self._history.commits[newer.commit].authored_by(moment)
-            if in_time and says(self.text_of(newer)) != says(self.text_of(older)):
+            if in_time and not _say_the_same(self.text_of(newer), self.text_of(older)):
                 return newer.commit
         return versions[-1].commit if versions else -1
 

@@ -10,7 +10,8 @@ MAX_CHARACTERS = 256_000
 MAX_DEPTH = 32
 MAX_VALUES = 50_000  # after aliases are expanded
 
-_TOO_SHORT_TO_HARM = 200
+_SAFE_FOR_C = 3000  # levels
+_TOO_DEEP = f"front matter is nested over {MAX_DEPTH} levels deep"
 
 Fields = dict[str, tuple[str, ...]]
 
@@ -53,8 +54,10 @@ def body_start(text: str) -> int:
 
 
 def _scalars(value: object, budget: Iterator[int], depth: int = 0) -> Iterator[str]:
-    if next(budget, None) is None or depth > MAX_DEPTH:
-        raise FrontMatterError(f"front matter expands to over {MAX_VALUES:,} values or {MAX_DEPTH} levels")
+    if depth > MAX_DEPTH:
+        raise FrontMatterError(_TOO_DEEP)
+    if next(budget, None) is None:
+        raise FrontMatterError(f"front matter expands to over {MAX_VALUES:,} values")
     if isinstance(value, str):
         if value.strip():
             yield value.strip()
@@ -67,13 +70,16 @@ def _as_yaml(block: str) -> object:
     import yaml
     from frontmatter.default_handlers import YAMLHandler
 
+    deepest = max(map(len, block.split("\n"))) + block.count("[") + block.count("{")
     try:
         depth = 0  # checked on the event stream, because the C loader recurses without a limit
-        for event in yaml.parse(block, yaml.CBaseLoader) if len(block) > _TOO_SHORT_TO_HARM else ():
+        for event in yaml.parse(block, yaml.CBaseLoader) if deepest > _SAFE_FOR_C else ():
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                raise FrontMatterError(f"front matter is nested over {MAX_DEPTH} levels deep")
+                raise FrontMatterError(_TOO_DEEP)
         return YAMLHandler().load(block, Loader=yaml.CBaseLoader)
+    except RecursionError as error:
+        raise FrontMatterError(_TOO_DEEP) from error
     except yaml.YAMLError:
         return None
 
@@ -108,6 +114,15 @@ def read_fields(text: str) -> Fields:
     fields = loaded if isinstance(loaded, dict) else _field_by_field(block)
     budget = iter(range(MAX_VALUES))
     return {key_name(key): tuple(_scalars(value, budget)) for key, value in fields.items()}
+
+
+def read_some_fields(text: str, keys: tuple[str, ...]) -> Fields:
+    """Only these keys, without the cost of parsing the others."""
+    block = _block(text)
+    matches = [m for m in _FIELD.finditer(block[1] if block else "") if key_name(m["key"]) in keys]
+    ends = ((_CONTINUATION.match(m.string, m.end()) or m).end() for m in matches)
+    lines = "".join(f"{m.string[m.start() : end]}\n" for m, end in zip(matches, ends, strict=True))
+    return read_fields(f"---\n{lines}---\n" if lines else text)
 
 
 def first(fields: Fields, key: str) -> str | None:

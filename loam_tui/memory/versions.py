@@ -61,12 +61,13 @@ def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
     line, counted = first_line, 0
     for match in _NUMBER.finditer(text):
         before = text[max(0, match.start() - 100) : match.start()].rpartition("\n")[2]
-        has_v, before = before.endswith("v"), _LINK_END.sub(" ", before.removesuffix("v"))
+        has_v, before = before.endswith("v"), before.removesuffix("v")
+        before = _LINK_END.sub(" ", before) if before.endswith(") ") else before
         if "." not in match[0] and not has_v and not _could_name_a_major(before):
             continue
-        if not (named := _NAME_BEFORE.search(before)) or _NUMBERED_THINGS.fullmatch(
-            name := package_name(named[1])
-        ):
+        if not (
+            named := _NAME_BEFORE.search(before, len(" ".join(before.split(" ")[:-5])))
+        ) or _NUMBERED_THINGS.fullmatch(name := package_name(named[1])):
             continue
         dots, is_marked = match[0].count("."), has_v or "@" in named["gap"]
         is_proper = not named[1].islower() and named["gap"] == " "
