@@ -1,4 +1,6 @@
-"""Make untrusted text safe to show."""
+"""Small helpers for text: safe to show, counted, and compared."""
+
+from collections.abc import Sequence
 
 _CONTROLS = [*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0)]
 _DIRECTION_OVERRIDES = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
@@ -31,3 +33,10 @@ def age(seconds: float) -> str:
         return f"{minutes // 60} h"
     days = minutes // (24 * 60)
     return count(days, "day") if days < 90 else count(days // 30, "month")
+
+
+def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """How many lines both begin with, and how many of the rest both end with."""
+    shorter = min(len(old), len(new))
+    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
+    return head, next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from loam_tui.base.text import shared_ends
 from loam_tui.freshness.renames import UNCOMMITTED
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.reviews import Review
@@ -36,11 +37,8 @@ def says(text: str) -> str:
 def _say_the_same(one: str, other: str) -> bool:
     """No pattern of `says` spans lines, so the lines that both texts begin and end with can be left out."""
     old, new = one.split("\n"), other.split("\n")
-    for _ in range(2):
-        while old and new and old[-1] == new[-1]:
-            del old[-1], new[-1]
-        old, new = old[::-1], new[::-1]
-    return says("\n".join(old)) == says("\n".join(new))
+    head, tail = shared_ends(old, new)
+    return says("\n".join(old[head : len(old) - tail])) == says("\n".join(new[head : len(new) - tail]))
 
 
 def _date_of(text: str) -> Moment | None:

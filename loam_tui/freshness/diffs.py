@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from loam_tui.base.text import shared_ends
+
 _MAX_CELLS = 400_000_000  # past this the comparison's table is too large, and the middle counts as rewritten
 
 
@@ -17,9 +19,7 @@ def diff_lines(old_text: str, new_text: str) -> list[DiffLine]:
     from rapidfuzz.distance import Indel
 
     old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (old_text, new_text))
-    shorter = min(len(old), len(new))
-    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
-    tail = next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)
+    head, tail = shared_ends(old, new)
     one, other = old[head : len(old) - tail], new[head : len(new) - tail]
     middle = Indel.opcodes(one, other).as_matching_blocks() if len(one) * len(other) < _MAX_CELLS else []
     blocks = [(0, 0, head), *((head + a, head + b, size) for a, b, size in middle)]

@@ -13,6 +13,7 @@ import msgspec
 from loam_tui.base.errors import LoamError
 from loam_tui.base.files import replace_file
 from loam_tui.base.places import make_state_dir, state_dir
+from loam_tui.base.text import shared_ends
 
 VERSION = 1
 KEPT = 200
@@ -62,9 +63,7 @@ class Action:
 def make_step(path: str, before: bytes | None, after: bytes | None, mode: int | None, is_log: bool) -> Step:
     """Keep only the lines that differ, so that an entry in a large log is a small step."""
     old, new = (before or b"").splitlines(keepends=True), (after or b"").splitlines(keepends=True)
-    shorter = min(len(old), len(new))
-    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
-    tail = next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)
+    head, tail = shared_ends(old, new)
     removed, added = (b"".join(lines[head : len(lines) - tail]) for lines in (old, new))
     return Step(path, digest(before), digest(after), sum(map(len, old[:head])), removed, added, mode, is_log)
 
