@@ -45,10 +45,6 @@ class Admission:
     adds_nothing: bool = False  # `duplicate_of` already has every word of it
     may_contradict: bool = False  # `duplicate_of` has another number, or a denial
 
-    @property
-    def is_junk(self) -> bool:
-        return self.verdict == "discard"
-
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
