@@ -11,8 +11,8 @@ from loam_tui.cli.common import command, emit, open_engine, progress_line, repor
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from loam_tui.engine.recent import Item
-    from loam_tui.engine.recent_verdicts import Assessment
+    from loam_tui.engine.recent.items import Item
+    from loam_tui.engine.recent.verdicts import Assessment
     from loam_tui.engine.snapshot import Snapshot
     from loam_tui.routing.judgement import Destination
 
@@ -31,7 +31,7 @@ def _named(snapshot: "Snapshot", items: "list[Item]", name: str) -> "Item":
 
 
 def _diff(snapshot: "Snapshot", item: "Item") -> "Iterator[str]":
-    from loam_tui.engine.recent import diff_of
+    from loam_tui.engine.recent.items import diff_of
 
     for hunk in diff_of(snapshot, item):
         yield f"@@ line {max(1, hunk[0].new)}"
@@ -82,9 +82,9 @@ def recent(
     list gives each change with the rubric's verdict, and show adds its diff. accept takes pages off the
     list. move sends a new page, or the text added to an older one, to where it belongs; trash, to the trash.
     """
-    from loam_tui.engine import recent_actions
-    from loam_tui.engine.recent import recent
-    from loam_tui.engine.recent_verdicts import assess
+    from loam_tui.engine.recent import actions
+    from loam_tui.engine.recent.items import recent
+    from loam_tui.engine.recent.verdicts import assess
 
     if to and action != "move":
         raise LoamError("--to goes with move: loam-tui recent move PAGE --to guidance.")
@@ -96,11 +96,9 @@ def recent(
     items = recent(engine, snapshot)
     chosen = list(dict.fromkeys(_named(snapshot, items, name) for name in names)) or items
     if action == "accept":
-        return report(recent_actions.accept(engine, snapshot, chosen))
+        return report(actions.accept(engine, snapshot, chosen))
     if action in ("move", "trash"):
-        return report(
-            recent_actions.move(engine, snapshot, chosen, to if action == "move" else "discard", reason)
-        )
+        return report(actions.move(engine, snapshot, chosen, to if action == "move" else "discard", reason))
     rows, lines = [], []
     for item in chosen if names or everything else chosen[:limit]:
         found = assess(engine, snapshot, item)

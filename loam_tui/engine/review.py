@@ -16,7 +16,7 @@ from loam_tui.base.text import count, one_line
 from loam_tui.codegraph.identity import restamp
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
-from loam_tui.engine.recent_records import mark_seen
+from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.judge import Judge

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _PAINT_SECONDS = 1
 _LARGE = 500
 # Loaded once the rows are up, so that neither they nor the first key wait for it.
-_FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "recent_actions")]
+_FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "recent.actions")]
 
 
 class Feed:

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loam_tui.base.errors import ConflictError
-from loam_tui.engine import recent_actions
-from loam_tui.engine.recent import recent
-from loam_tui.engine.recent_additions import addition
+from loam_tui.engine.recent import actions
+from loam_tui.engine.recent.additions import addition
+from loam_tui.engine.recent.items import recent
 from tests.project import Project
 
 CLAIM = "The ferry cannot berth below 1.2 metres of water, because the ramp would rest on the quay wall."
@@ -88,7 +88,7 @@ def test_an_edit_made_while_looking_is_not_accepted(wiki):
     engine = wiki.engine()
     items = recent(engine, snapshot := engine.refresh())
     wiki.write({"wiki/build.md": BUILD + MORE})
-    for action in (recent_actions.accept, recent_actions.trash):
+    for action in (actions.accept, actions.trash):
         with pytest.raises(ConflictError):
             action(engine, snapshot, items)
 

@@ -13,8 +13,8 @@ from loam_tui.base.text import count
 from loam_tui.engine.core import Engine
 from loam_tui.engine.gaps import Gap, gaps
 from loam_tui.engine.outcome import Outcome
-from loam_tui.engine.recent import Item as Written
-from loam_tui.engine.recent import recent
+from loam_tui.engine.recent.items import Item as Written
+from loam_tui.engine.recent.items import recent
 from loam_tui.engine.snapshot import Page, Snapshot
 from loam_tui.engine.status import cannot_judge
 from loam_tui.ui.keys import key
@@ -349,7 +349,7 @@ class WikiPane(Pane[Entry]):
         return snapshot, [item for item in items if isinstance(item, Written)]
 
     def action_accept(self) -> None:
-        from loam_tui.engine.recent_actions import accept
+        from loam_tui.engine.recent.actions import accept
 
         snapshot, items = self._written()
         self._settle([item.path for item in items], lambda engine: accept(engine, snapshot, items))

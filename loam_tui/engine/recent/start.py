@@ -3,7 +3,7 @@
 import contextlib
 import os
 
-from loam_tui.engine.recent_records import START, Record, Seen, pin_start, read_record
+from loam_tui.engine.recent.records import START, Record, Seen, pin_start, read_record
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.document import Document
 from loam_tui.memory.markdown import blob_id

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from loam_tui.engine.core import Engine
-from loam_tui.engine.recent_records import SEEN, Record, Seen, read_record, seen_text
-from loam_tui.engine.recent_start import reviewed_documents, start_of
+from loam_tui.engine.recent.records import SEEN, Record, Seen, read_record, seen_text
+from loam_tui.engine.recent.start import reviewed_documents, start_of
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.diffs import DiffLine, diff_lines, hunks

@@ -7,10 +7,10 @@ from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.base.text import count
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
-from loam_tui.engine.recent import Item, old_text, recent
-from loam_tui.engine.recent_additions import addition
-from loam_tui.engine.recent_records import mark_seen
-from loam_tui.engine.recent_verdicts import Assessment, assess
+from loam_tui.engine.recent.additions import addition
+from loam_tui.engine.recent.items import Item, old_text, recent
+from loam_tui.engine.recent.records import mark_seen
+from loam_tui.engine.recent.verdicts import Assessment, assess
 from loam_tui.engine.remember import Choices, secret_in, write_memory
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.change import TRASH, Change

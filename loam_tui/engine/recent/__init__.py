@@ -1,0 +1,1 @@
+"""The review of what agents wrote since the person last looked."""
