@@ -19,7 +19,7 @@ from loam_tui.engine.snapshot import ScarView, Snapshot
 from loam_tui.engine.work import load_work
 from loam_tui.freshness.assess import CACHE_NAME, assess
 from loam_tui.freshness.git import Git
-from loam_tui.freshness.history import start_reading
+from loam_tui.freshness.log import start_reading
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.tree import ignored_paths, start_reading_tree
 from loam_tui.memory.dates import local_now

@@ -1,38 +1,22 @@
-"""HEAD's whole history, read by one `git log` and then kept up to date by reading only new commits.
+"""HEAD's whole history, with the indexes that answer questions about a path without running git.
 
 Commits are known by number: their place in a depth-first walk that lists parents first, the first parent
 before the others. So a commit's ancestors are a few ranges of numbers, and each first-parent chain ascends.
+-1 stands for "before the first commit" throughout.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import count
 
-import msgspec
+from msgspec import Struct
 
-from loam_tui.base.cache import Cache
-from loam_tui.base.text import one_line
-from loam_tui.freshness.git import Git
-from loam_tui.freshness.tree import Tree
 from loam_tui.memory.dates import Moment
 
-_LOG = (
-    *(
-        "log",
-        "-z",
-        "--raw",
-        "--no-abbrev",
-        "--no-renames",
-        "--root",
-        "--relative",
-        "--no-color",
-        "--no-notes",
-    ),
-    *("--diff-merges=first-parent", "--encoding=UTF-8", "--date=raw", "--format=%x01%ad %ct %H %P%x02%s"),
-)
+_MAIN = 0  # the chain of HEAD's own first parents
 
 
-class Commit(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Commit(Struct, frozen=True, array_like=True, gc=False):
     id: str
     parents: tuple[str, ...]
     authored: int  # seconds since the epoch
@@ -46,88 +30,56 @@ class Commit(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return self.authored + (0 if moment.has_zone else self.offset) <= moment.end
 
 
-def read_commits(git: Git, *revisions: str) -> Iterator[Commit]:
-    fields = iter(git.run(*_LOG, *revisions, "--").split("\0"))
-    commit = None
-    for text in fields:
-        if text.startswith("\x01"):
-            if commit:
-                yield commit
-            about, _, subject = text[1:].partition("\x02")
-            *date, committed, oid_and_parents = _split_header(about)
-            zone = int(date[1])
-            offset = (abs(zone) // 100 * 3600 + abs(zone) % 100 * 60) * (-1 if zone < 0 else 1)
-            oid, *parents = oid_and_parents.split()
-            commit = Commit(
-                oid, tuple(parents), int(date[0]), offset, int(committed), one_line(subject, 200), {}
-            )
-        elif text and commit:
-            *_, blob, status = text.split(" ")
-            commit.changes[next(fields)] = "" if status == "D" else blob
-    if commit:
-        yield commit
+class History(Struct, frozen=True, array_like=True, dict=True):
+    shallow: tuple[str, ...]  # the commits whose parents this clone lacks
+    commits: list[Commit]
+    parents: list[tuple[int, ...]]
+    touching: dict[str, list[int]]  # path -> the commits that changed it, ascending
+    chains: list[int]  # each commit's first-parent chain, named by its oldest member
 
+    @property
+    def head(self) -> int:
+        return len(self.commits) - 1
 
-def _split_header(about: str) -> list[str]:
-    """Git prints no author date for a commit whose own is malformed."""
-    authored_missing = about.startswith(" ")
-    return [part or "0" for part in ("0 0" + about if authored_missing else about).split(" ", 3)]
+    @cached_property
+    def number(self) -> dict[str, int]:
+        return {commit.id: n for n, commit in enumerate(self.commits)}
 
+    @cached_property
+    def cut(self) -> set[int]:
+        """Where a shallow clone ends."""
+        return {self.number[oid] for oid in self.shallow if oid in self.number}
 
-def _in_order(by_id: dict[str, Commit], head: str) -> list[Commit]:
-    ordered: list[Commit] = []
-    reached: set[str] = set()
-    stack: list[str | Commit] = [head]
-    while stack:
-        if isinstance(top := stack.pop(), Commit):
-            ordered.append(top)
-        elif top not in reached and top in by_id:
-            reached.add(top)
-            stack.append(by_id[top])
-            stack.extend(reversed(by_id[top].parents))
-    return ordered
+    def moved_to(self, head: str, new: dict[str, Commit]) -> "History":
+        """The history of another head, given at least the commits that this one lacks.
 
+        Up to where the two first-parent histories meet, every commit keeps its number and its indexes.
+        """
+        main, at = set[str](), [head]
+        while at and (at[0] not in self.number or self.chains[self.number[at[0]]] != _MAIN):
+            main.add(at[0])
+            at = [*(new.get(at[0]) or self.commits[self.number[at[0]]]).parents]
+        kept = self.number[at[0]] + 1 if at else 0
+        dropped = self.commits[kept:]
+        unknown = {oid: commit for oid, commit in new.items() if oid not in self.number}
+        added = _parents_first(unknown | {commit.id: commit for commit in dropped}, head)
 
-def start_reading(git: Git, tree: Tree) -> None:
-    """Let git list the whole history while the caller does something else."""
-    if tree.head is not None:
-        git.start_early(*_LOG, "--ignore-missing", tree.head, "--")
-
-
-def load_history(git: Git, cache: Cache, tree: Tree) -> "History":
-    if tree.head is None:
-        return History([], ())
-    shallow, commits = cache.get("history", tuple[tuple[str, ...], list[Commit]]) or ((), [])
-    if shallow != tree.shallow:
-        commits = []
-    if not commits or commits[-1].id != tree.head:
-        known = [f"^{commit.id}" for commit in commits[-1:]]
-        by_id = {commit.id: commit for commit in commits}
-        by_id |= {commit.id: commit for commit in read_commits(git, "--ignore-missing", tree.head, *known)}
-        commits = _in_order(by_id, tree.head)
-        cache.put("history", (tree.shallow, commits))
-    return History(commits, tree.shallow)
-
-
-class History:
-    def __init__(self, commits: list[Commit], shallow: tuple[str, ...]) -> None:
-        self.commits = commits
-        self.head = len(commits) - 1  # -1 stands for "before the first commit" throughout
-        self.number = number = {commit.id: n for n, commit in enumerate(commits)}
-        self.parents = [list(map(number.__getitem__, commit.parents)) for commit in commits]
-        self.cut = {number[oid] for oid in shallow if oid in number}  # where a shallow clone ends
-        self.touching: dict[str, list[int]] = {}  # path -> the commits that changed it, ascending
-        for n, commit in enumerate(commits):
+        touching = self.touching.copy()
+        for path in {path for commit in dropped + added for path in commit.changes} & touching.keys():
+            touching[path] = touching[path][: bisect_left(touching[path], kept)]  # a copy, to be added to
+            if not touching[path]:
+                del touching[path]
+        number = self.number | dict(zip((commit.id for commit in added), count(kept)))
+        parents, chains = self.parents[:kept], self.chains[:kept]
+        tips = dict(zip(chains, count()))
+        for n, commit in enumerate(added, kept):
             for path in commit.changes:
-                self.touching.setdefault(path, []).append(n)
-        # Each commit's first-parent chain, named by its oldest member. HEAD's own is never broken up.
-        self._chain = chain = list(range(len(commits)))
-        heirs = {parents[0]: n for n, parents in reversed(list(enumerate(self.parents))) if parents}
-        for at in self._main_line[:-1]:
-            heirs[self.parents[at][0]] = at
-        for parent, n in sorted(heirs.items()):
-            chain[n] = chain[parent]
-        self._lines: dict[int, dict[int, int]] = {}
+                touching.setdefault(path, []).append(n)
+            parents.append(own := tuple(map(number.__getitem__, commit.parents)))
+            goes_on = own and chains[own[0]] != _MAIN and tips[chains[own[0]]] == own[0]
+            chains.append(_MAIN if commit.id in main else chains[own[0]] if goes_on else n)
+            tips[chains[n]] = n
+        return History(self.shallow, self.commits[:kept] + added, parents, touching, chains)
 
     def first_parent(self, n: int) -> int:
         return self.parents[n][0] if self.parents[n] else -1
@@ -140,7 +92,7 @@ class History:
         """For each commit, its ancestors' ranges: start, end, start... The last ends at the commit."""
         found: list[tuple[int, ...]] = []
         for n, parents in enumerate(self.parents):
-            if parents == [n - 1]:
+            if parents == (n - 1,):
                 found.append(found[-1])
                 continue
             ranges = [(n, n + 1)]
@@ -160,13 +112,17 @@ class History:
         """A commit counts as its own ancestor."""
         return older <= n and bisect_right(self._ancestry[n], older) % 2 == 1
 
+    @cached_property
+    def _lines(self) -> dict[int, dict[int, int]]:
+        return {}
+
     def _line(self, n: int) -> dict[int, int]:
         """The first-parent history of a commit: each chain that it runs along, and how far up."""
         if n not in self._lines:
             line, at = {}, n
             while at >= 0:
-                line[self._chain[at]] = at
-                at = self.first_parent(self._chain[at])
+                line[self.chains[at]] = at
+                at = self.first_parent(self.chains[at])
             self._lines[n] = line
         return self._lines[n]
 
@@ -174,7 +130,7 @@ class History:
         """The latest commit on the first-parent history of `n` that changed `path`."""
         touching, line = self.touching.get(path, ()), self._line(n)
         for place in range(bisect_right(touching, n) - 1, -1, -1):
-            if touching[place] <= line.get(self._chain[touching[place]], -1):
+            if touching[place] <= line.get(self.chains[touching[place]], -1):
                 return touching[place]
         return -1
 
@@ -186,7 +142,7 @@ class History:
     def origin(self, path: str, n: int) -> int:
         """The commit that made the file as it is in `n`, looking through merges that only brought it in."""
         change = self.last_change(path, n)
-        while change >= 0:
+        while change >= 0 and self.is_merge(change):
             blob = self.commits[change].changes[path]
             sides = (self.last_change(path, parent) for parent in self.parents[change][1:])
             same = next(
@@ -197,19 +153,24 @@ class History:
             change = same
         return change
 
-    @cached_property
-    def _main_line(self) -> list[int]:
-        line, at = [], self.head
-        while at >= 0:
-            line.append(at)
-            at = self.first_parent(at)
-        return line
-
     def as_of(self, moment: Moment) -> int:
         """Where HEAD's first-parent history stood at a date."""
-        return next((n for n in self._main_line if self.commits[n].authored_by(moment)), -1)
+        main = (n for n in range(self.head, -1, -1) if self.chains[n] == _MAIN)
+        return next((n for n in main if self.commits[n].authored_by(moment)), -1)
 
     @property
     def first(self) -> int:
         """The oldest commit of HEAD's first-parent history."""
-        return self._main_line[-1] if self.commits else -1
+        return min(0, self.head)
+
+
+def _parents_first(left: dict[str, Commit], head: str) -> list[Commit]:
+    """Those of these commits that `head` reaches through them, in the order of their numbers."""
+    ordered: list[Commit] = []
+    stack: list[str | Commit] = [head]
+    while stack:
+        if not isinstance(top := stack.pop(), str):
+            ordered.append(top)
+        elif commit := left.pop(top, None):
+            stack += (commit, *commit.parents[::-1])
+    return ordered

@@ -7,7 +7,8 @@ from functools import cached_property
 from loam_tui.base.cache import Cache
 from loam_tui.base.places import repository_top
 from loam_tui.freshness.git import MAX_BLOB_BYTES, Git, GitError
-from loam_tui.freshness.history import Commit, History, load_history, read_commits
+from loam_tui.freshness.history import Commit, History
+from loam_tui.freshness.log import load_history, read_commits
 from loam_tui.freshness.renames import Renames
 from loam_tui.freshness.tree import read_tree
 from loam_tui.memory.workspace import UnreadableError, read_bytes
@@ -73,7 +74,7 @@ class Repository:
 
     def commits_between(self, one: str, other: str) -> list[Commit]:
         """The commits that only one of two commits has, without loading the history. Raises GitError."""
-        return list(read_commits(self.git, f"{one}...{other}"))
+        return list(read_commits(self.git, f"{one}...{other}").values())
 
     def is_ignored(self, path: str) -> bool:
         try:

@@ -1,12 +1,13 @@
 """What we know of one Markdown file. Lines and columns count characters from 1."""
 
 import posixpath
-from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec import Struct, msgpack, structs
 
 from loam_tui.memory.dates import moment_or_none
 from loam_tui.memory.front import Fields, first
-from loam_tui.memory.versions import NamedVersion
 
 Kind = Literal[
     "page",  # a wiki page, prose or code
@@ -63,23 +64,65 @@ class Flag(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class NamedVersion(NamedTuple):
+    name: str  # lower case, with - for _
+    version: str
+    line: int
+    is_clear: bool  # reads as a version even if no manifest knows the name
+
+
+class Parts(Struct, frozen=True, array_like=True, gc=False):
+    """The bulk of a document. Most runs never look at it, so it stays packed until one does."""
+
+    headings: tuple[Heading, ...] = ()
+    anchors: tuple[str, ...] = ()  # {#id}, HTML ids, and ^block ids with their caret
+    links: tuple[Link, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+
+    def packed(self) -> bytes:
+        return msgpack.encode(self)
+
+
+_unpack = msgpack.Decoder(Parts).decode
+
+
+class Document(Struct, frozen=True, array_like=True, dict=True):
     path: str  # from the workspace root
     real: str  # the same with symbolic links followed: the path that git knows
     kind: Kind
     title: str
     digest: str = ""  # git's SHA-1 for these bytes
     lines: int = 0
-    front: Fields = field(default_factory=dict)
-    headings: tuple[Heading, ...] = ()
-    anchors: tuple[str, ...] = ()  # {#id}, HTML ids, and ^block ids with their caret
-    links: tuple[Link, ...] = ()
-    mentions: tuple[Mention, ...] = ()
+    front: Fields = {}
+    packed: bytes = Parts().packed()
     flags: tuple[Flag, ...] = ()
     versions: tuple[NamedVersion, ...] = ()
     has_prose: bool = False  # anything but front matter, headings and blank lines
     problem: str | None = None  # why the file, or a part of it, could not be read
+
+    @cached_property
+    def _parts(self) -> Parts:
+        return _unpack(self.packed)
+
+    @property
+    def headings(self) -> tuple[Heading, ...]:
+        return self._parts.headings
+
+    @property
+    def anchors(self) -> tuple[str, ...]:
+        return self._parts.anchors
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return self._parts.links
+
+    @property
+    def mentions(self) -> tuple[Mention, ...]:
+        return self._parts.mentions
+
+    def at(self, path: str, real: str) -> "Document":
+        """The same document, moved."""
+        return structs.replace(self, path=path, real=real)
 
     @property
     def readable(self) -> bool:

@@ -13,7 +13,7 @@ import pyromark
 
 from loam_tui.base.text import one_line
 from loam_tui.memory.dates import DateError, parse_moment
-from loam_tui.memory.document import Document, Flag, Heading, Kind, Link, LinkForm, Mention, page_date
+from loam_tui.memory.document import Document, Flag, Heading, Kind, Link, LinkForm, Mention, Parts, page_date
 from loam_tui.memory.front import Fields, FrontMatterError, body_start, first, read_fields
 from loam_tui.memory.links import is_external
 from loam_tui.memory.versions import named_versions
@@ -201,6 +201,10 @@ def parse_document(path: str, text: str, kind: Kind = "page", real: str | None =
     flags = tuple(body.flags())
     flag_lines = {flag.line for flag in flags}
     versions = named_versions(text[start:], body.first_line) if kind in ("page", "guidance") else ()
+    mentions = (
+        *_front_mentions(fields, text[:start]),
+        *(m for m in body.mentions if m.line not in flag_lines),
+    )
     top = next((heading.text for heading in body.headings if heading.level == 1), None)
     stem = posixpath.splitext(posixpath.basename(path))[0]
     return Document(
@@ -211,13 +215,7 @@ def parse_document(path: str, text: str, kind: Kind = "page", real: str | None =
         digest=digest,
         lines=text.count("\n") + (bool(text) and not text.endswith("\n")),
         front=fields,
-        headings=tuple(body.headings),
-        anchors=tuple(body.anchors),
-        links=tuple(body.links),
-        mentions=(
-            *_front_mentions(fields, text[:start]),
-            *(m for m in body.mentions if m.line not in flag_lines),
-        ),
+        packed=Parts(tuple(body.headings), tuple(body.anchors), tuple(body.links), mentions).packed(),
         flags=flags,
         versions=tuple(v for v in versions if v.line not in flag_lines),
         has_prose=_PROSE.search(body.data) is not None,

@@ -5,7 +5,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from loam_tui.memory.change import Change
@@ -48,7 +47,7 @@ class _Relinker:
             return document
         is_beside = posixpath.dirname(to) == posixpath.dirname(document.path)
         real = posixpath.join(posixpath.dirname(document.real), posixpath.basename(to)) if is_beside else to
-        return replace(document, path=to, real=real)
+        return document.at(to, real)
 
     def target(self, source: Document, link: Link) -> str | None:
         """What a link's target must become; None if it is right as it is, or was already in doubt."""

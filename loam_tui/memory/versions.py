@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from loam_tui.memory.document import NamedVersion
 
 _NUMBER = re.compile(
     r"[0-9](?:(?<![\w.].)|(?<=v.)(?<![\w.]..))\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)", re.ASCII
@@ -35,13 +36,6 @@ PLATFORMS = re.compile(
     "python|node|ruby|java|jdk|go|rust|php|postgres|postgresql|mysql|mariadb|mongodb|redis|sqlite|kafka|"
     "elasticsearch|nginx|kubernetes|docker|terraform|ubuntu|debian|django|rails|react|vue|angular"
 )
-
-
-class NamedVersion(NamedTuple):
-    name: str  # lower case, with - for _
-    version: str
-    line: int
-    is_clear: bool  # reads as a version even if no manifest knows the name
 
 
 def package_name(name: str) -> str:
