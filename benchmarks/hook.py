@@ -67,6 +67,18 @@ def timed(argv: list[str], given: str, root: Path) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
+def await_sent(root: Path, scars: int) -> None:
+    """The hook alone must get every scar to the server, where a new clone finds it."""
+    subprocess.run(
+        ["git", "clone", "-q", root, clone := root.with_name("clone")], capture_output=True, check=True
+    )
+    shutil.copy(root / ".loam.toml", clone)
+    deadline = time.monotonic() + 10
+    while len(ScarBook(str(clone)).active()) != scars:
+        assert time.monotonic() < deadline, "a scar did not reach Redis"
+        time.sleep(0.2)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=40)
@@ -79,8 +91,7 @@ def main() -> int:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, storage(kind, scratch):
             workspace(root := Path(scratch, "project"), scars)
             for name, event, command, denied, targets in CASES:
-                # A denial or a failure is sent to Redis at once, and has no target there.
-                target = None if kind == "redis" and (denied or event is FAILURE) else targets[column]
+                target = targets[column]
                 tool = {"tool_name": "Bash", "tool_input": {"command": command}}
                 given = json.dumps({"session_id": "benchmark", "cwd": str(root), **tool, **event})
                 hook, bare = [], []
@@ -90,9 +101,11 @@ def main() -> int:
                     assert ('"deny"' in answer) == denied, (name, answer)
                     hook.append(seconds)
                 ours, python = statistics.median(hook), statistics.median(bare)
-                missed |= bool(target and ours / python > target)
-                figures = f"{ours * 1000:.1f} | {python * 1000:.1f} | {ours / python:.2f} | {target or '-'}"
+                missed |= ours / python > target
+                figures = f"{ours * 1000:.1f} | {python * 1000:.1f} | {ours / python:.2f} | {target}"
                 print(f"| {name} | {scars:,}, {kind} | {figures} |")
+            if kind == "redis":
+                await_sent(root, scars + 1)
             book = ScarBook(str(root))
             assert not book.faults(), book.faults()
             assert len(book.active()) == scars + 1

@@ -2,11 +2,14 @@
 
 import os
 import sys
+import time
 
 from loam_tui.base.places import repository_top
-from loam_tui.scars.files import SYNCED, ScarFiles, may_use_redis, short_name
+from loam_tui.scars.files import ScarFiles, may_use_redis, short_name
 
-SYNC_SECONDS = 3  # the least time between two syncs
+SYNCED, SYNC_DUE = "synced", "sync-due"
+SEND_SECONDS = 1  # the least time between two syncs, so that a burst of changes travels as one
+SYNC_SECONDS = 3  # the same, when there is nothing to send
 STALE_SECONDS = 15  # a command is never judged by a working copy older than this
 LOOK_SECONDS = 600
 
@@ -17,26 +20,46 @@ def _start(job: str, files: ScarFiles) -> int | None:
         return None
     nowhere = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
     argv = [sys.executable, "-P", "-m", __name__, job, files.root]  # -P: import nothing from the project
-    return os.posix_spawn(sys.executable, argv, os.environ, file_actions=nowhere, setpgroup=0)
+    try:
+        return os.posix_spawn(sys.executable, argv, os.environ, file_actions=nowhere, setpgroup=0)
+    except OSError:
+        return None
 
 
-def keep_in_step(files: ScarFiles, before_command: bool) -> None:
-    """Fetch shared scars, if there may be any. Only a command that would meet a stale copy waits for them."""
-    if not may_use_redis() or not (files.has_database() or repository_top(files.root)):
+def _is_shared(files: ScarFiles) -> bool:
+    return may_use_redis() and bool(files.has_database() or repository_top(files.root))
+
+
+def catch_up(files: ScarFiles) -> None:
+    """Wait for the shared scars, if the working copy is too old to judge a command by."""
+    if _is_shared(files) and files.age(SYNCED) > STALE_SECONDS:
+        _sync(files, patience=1)
+
+
+def keep_in_step(files: ScarFiles) -> None:
+    """Have a job send what this call changed, and fetch what others did."""
+    if not _is_shared(files) or not (files.scars_changed or files.age(SYNCED) > SYNC_SECONDS):
         return
-    if (age := files.age(SYNCED)) < SYNC_SECONDS:
-        return
-    files.write(SYNCED, "")
-    if before_command and age > STALE_SECONDS:
-        _sync(files)
-    else:
-        _start("sync", files)
+    if files.age(SYNC_DUE) > STALE_SECONDS:  # else a job is on its way, and will find our changes too
+        files.write(SYNC_DUE, "")
+        if _start("sync", files) is None:
+            files.remove(SYNC_DUE)
+            _sync(files, patience=1)
 
 
-def _sync(files: ScarFiles) -> None:
+def _sync(files: ScarFiles, patience: float) -> None:
     from loam_tui.scars.book import ScarBook
 
-    ScarBook(files.root, 1, files).sync()
+    ScarBook(files.root, patience, files).sync()
+    files.write(SYNCED, "")
+    files.scars_changed = False
+
+
+def _sync_when_due(files: ScarFiles) -> None:
+    time.sleep(max(0, SEND_SECONDS - files.age(SYNCED)))
+    if os.path.isdir(files.folder):
+        files.remove(SYNC_DUE)
+        _sync(files, patience=10)
 
 
 def _looker(files: ScarFiles) -> str:
@@ -73,4 +96,4 @@ if __name__ == "__main__" and os.path.isdir(sys.argv[2]):
     import signal
 
     signal.alarm(LOOK_SECONDS)
-    {"sync": _sync, "look": _look}[sys.argv[1]](ScarFiles(sys.argv[2]))
+    {"sync": _sync_when_due, "look": _look}[sys.argv[1]](ScarFiles(sys.argv[2]))

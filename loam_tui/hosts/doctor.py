@@ -140,7 +140,7 @@ def _prove(host: Host, program: str) -> str | None:
     """Call the hook as the host would, in a scratch project with one scar. Says what went wrong."""
     with tempfile.TemporaryDirectory() as scratch:
         os.mkdir(os.path.join(scratch, ".git"))
-        book = ScarBook(scratch, local=True)
+        book = ScarBook(scratch, in_hook=True)
         scar = book.record("A test by loam-tui doctor", _PROBE, "none")
         payload = {
             "hook_event_name": _before_event(host),

@@ -57,17 +57,15 @@ class Call:
 
     def handle(self, event: Event, files: ScarFiles) -> None:
         if event.kind == BEFORE:
-            background.keep_in_step(files, before_command=True)
-            if not _has_candidate(files, event.command):
-                return
-        from loam_tui.hosts.reactions import react
+            background.catch_up(files)
+        if event.kind != BEFORE or _has_candidate(files, event.command):
+            from loam_tui.hosts.reactions import react
 
-        if event.kind == START or (event.kind == PROMPT and self.adapter.may_miss_start):
-            self.limit(SECONDS_TO_BRIEF)
-        if words := react(event, files, self.host, self.adapter):
-            self.answer((self.adapter.deny if event.kind == BEFORE else self.adapter.tell)(event, words))
-        if event.kind not in (BEFORE, START):  # last, since changing a scar has already synced
-            background.keep_in_step(files, before_command=False)
+            if event.kind == START or (event.kind == PROMPT and self.adapter.may_miss_start):
+                self.limit(SECONDS_TO_BRIEF)
+            if words := react(event, files, self.host, self.adapter):
+                self.answer((self.adapter.deny if event.kind == BEFORE else self.adapter.tell)(event, words))
+        background.keep_in_step(files)
 
     def answer(self, answer: Payload | None) -> None:
         self.limit(0)

@@ -3,13 +3,13 @@
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.settings import Settings, load_settings
 from loam_tui.base.text import age, one_line, printable
 from loam_tui.scars import live
-from loam_tui.scars.files import FAULTS, SYNCED, ScarFiles
+from loam_tui.scars.files import FAULTS, ScarFiles
 from loam_tui.scars.learning import MAX_ACTION, MAX_ERROR, with_witness
 from loam_tui.scars.masking import clean
 from loam_tui.scars.matching import significant
@@ -19,18 +19,15 @@ from loam_tui.scars.store import Store, Table
 
 
 class ScarBook:
-    """Safe to use from any thread. Reading local scars creates nothing. Methods raise LoamError."""
+    """Safe to use from any thread. Reading local scars creates nothing. Methods raise LoamError.
+
+    A book `in_hook` has the agent's environment, and syncs with Redis only when told to.
+    """
 
     def __init__(
-        self,
-        root: str,
-        patience: float = 10,
-        files: ScarFiles | None = None,
-        local: bool = False,
-        for_agent: bool = False,
+        self, root: str, patience: float = 10, files: ScarFiles | None = None, in_hook: bool = False
     ) -> None:
-        self._for_agent = for_agent  # whether this process has the agent's environment
-        self._local = local
+        self._in_hook = in_hook
         self.root = os.path.realpath(root)
         self._patience = patience
         self._files = files
@@ -55,38 +52,39 @@ class ScarBook:
         return load_settings(self.root)
 
     def reflex(self) -> Reflex:
-        return Reflex(self.files, self.settings.scars_reflex_threshold, self._for_agent)
+        return Reflex(self.files, self.settings.scars_reflex_threshold, self._in_hook)
 
     def sync(self, insist: bool = False) -> str | None:
         """Exchange scars with Redis, if it is set up. Says why, if that could not be done."""
-        if (settings := self.settings).scars_storage != "redis" or self._local:
+        if (settings := self.settings).scars_storage != "redis":
             return None
         from loam_tui.scars.sharing import Server
 
         try:
-            self.files.write(SYNCED, "")
-            return Server(self.files, settings.scars_redis_url).sync(
-                Store(self.files, self._patience), insist
-            )
+            return Server(self.files, settings.scars_redis_url).sync(self._store, insist)
         except (LoamError, OSError) as error:
             return str(error)  # the working copy's own trouble shows when it is next opened
 
-    @contextmanager
-    def reading(self, sync: bool = True) -> Iterator[Table]:
-        if sync:
+    @property
+    def _store(self) -> Store:
+        return Store(self.files, self._patience)
+
+    def _keep_in_step(self) -> None:
+        if not self._in_hook:
             self.sync()
-        with Store(self.files, self._patience).reading() as table:
-            yield table
+
+    def reading(self) -> AbstractContextManager[Table]:
+        self._keep_in_step()
+        return self._store.reading()
 
     @contextmanager
-    def writing(self, sync: bool = True) -> Iterator[Table]:
-        if sync:
-            self.sync()
-        with Store(self.files, self._patience).writing() as table:
+    def writing(self) -> Iterator[Table]:
+        self._keep_in_step()
+        with self._store.writing() as table:
             yield table
             if table.changed:
                 table.trim(self.settings.scars_max_scars)
-        self.sync()
+        self._keep_in_step()
 
     def active(self) -> list[Scar]:
         """Blocking scars, then watching ones, newest first."""
@@ -102,7 +100,7 @@ class ScarBook:
         """Heal the scars whose cause a look found gone, so that everyone else agrees with whoever looked."""
         if not reflex.gone:
             return
-        with suppress(LoamError), self.writing(sync=False) as table:  # the store may be read-only
+        with suppress(LoamError), self.writing() as table:  # the store may be read-only
             for seen in reflex.gone:
                 scar = table.get(seen.id)
                 if scar and (scar.state, scar.failed_at) == (BLOCKING, seen.failed_at):
@@ -124,7 +122,7 @@ class ScarBook:
 
     def notes(self) -> list[str]:
         """Imported lessons that name no command, newest first."""
-        with self.reading(sync=False) as table:
+        with self._store.reading() as table:
             notes = sorted(table.in_states(NOTE), key=lambda note: -note.recorded_at)
         return [one_line(": ".join(filter(None, (note.error, note.alternative)))) for note in notes]
 

@@ -63,7 +63,7 @@ def import_bytes(book: ScarBook, data: bytes) -> Imported:
             if table.get(scar.id) is None:
                 table.put(scar)
                 new.append(scar)
-    with book.reading(sync=False) as table:
+    with book.reading() as table:
         if dropped := sum(table.get(scar.id) is None for scar in new):
             problems.append(f"{dropped} of them did not fit under max_scars; raise it, and import again")
     notes = sum(scar.state == NOTE for scar in new)

@@ -3,7 +3,8 @@
 scars/scars.db      the scars
 scars/live/names    the programs that a scar could block; rewritten whenever a scar changes
 scars/live/faults   the hook's recent faults
-scars/synced        written whenever Redis is asked for changes
+scars/synced        written whenever the hook, or its job, has finished a sync with Redis
+scars/sync-due      there from when the hook starts that job until the job reads the scars
 scars/sessions/     what each agent has run and been told
 scars/running/      a mark for each command that started while an identical retry was being held
 """
@@ -15,7 +16,7 @@ import time
 from loam_tui.base import places
 
 FORMAT = 1
-NAMES, FAULTS, SYNCED = "live/names", "live/faults", "synced"
+NAMES, FAULTS = "live/names", "live/faults"
 ARMED = "<armed>"  # among the names while an identical retry would be denied
 FAULTS_KEPT = 20
 FAULT_LIFE = 24 * 3600
@@ -32,6 +33,7 @@ class ScarFiles:
         self.home = places.main_worktree(root)
         self.state = places.state_dir(self.home)
         self.folder = os.path.join(self.state, "scars")
+        self.scars_changed = False  # by this process
 
     def path(self, name: str) -> str:
         """Where a file is. Raises OSError if a link would lead elsewhere."""
@@ -96,6 +98,7 @@ class ScarFiles:
 
     def write_names(self, names: list[str]) -> None:
         self.write(NAMES, "\n".join([_HEADER, *names]))
+        self.scars_changed = True
 
     def mark_running(self, command: str) -> None:
         """Until its result comes, a command that may change something lifts any identical-retry block."""

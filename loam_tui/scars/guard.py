@@ -20,24 +20,22 @@ _NOTE_AFTER = 3  # failures
 
 class Guard:
     def __init__(self, files: ScarFiles, session: str, patience: float) -> None:
-        self.book = ScarBook(files.root, patience, files, for_agent=True)
+        self.book = ScarBook(files.root, patience, files, in_hook=True)
         self.reflex = self.book.reflex()
         self.session = Session(files, session)
 
     def before(self, command: str, cwd: str) -> str | None:
         """The words of a denial, or None to let the command run."""
         line = Line(command, cwd)
-        stopping = self._verdict(line)
-        if stopping and self.book.settings.scars_storage == "redis":
-            self.book.sync()  # a teammate may just have cleared it
-            stopping = self._verdict(line)
+        with self.book.reading() as table:
+            stopping = self.reflex.verdict(table, line, self.session.name)
         self.book.settle(self.reflex)
         names = self.book.files.names()
         if not stopping and names is not None:  # else the write below restores them
             if ARMED in names and not all(map(is_read_only, line.steps)):
                 self.book.files.mark_running(command)
             return None
-        with self.book.writing(sync=False) as table:
+        with self.book.writing() as table:
             # Read again under the lock: two agents must not both spend one retry.
             scars = list(filter(None, (table.get(scar.id) for scar in stopping)))
             if culprit := first_unexcused(scars):
@@ -45,10 +43,6 @@ class Guard:
             for scar in () if culprit else scars:
                 table.put(scar._replace(excused=False))
         return culprit and denial(self.reflex.explain(culprit, blocks=True))
-
-    def _verdict(self, line: Line) -> list[Scar]:
-        with self.book.reading(sync=False) as table:
-            return self.reflex.verdict(table, line, self.session.name)
 
     def after(self, line: Line, result: Result) -> str | None:
         """Learn from a command. May give a note for the agent."""
@@ -71,11 +65,11 @@ class Guard:
     def _learn(self, study: Callable[[Lesson], None], likely: bool = False) -> Lesson:
         """Most events change nothing, and take no lock. One that does is worked out under the lock."""
         if not likely:
-            with self.book.reading(sync=False) as table:
+            with self.book.reading() as table:
                 study(lesson := Lesson(self.reflex, table))
             if not lesson.changes:
                 return lesson
-        with self.book.writing(sync=False) as table:
+        with self.book.writing() as table:
             study(lesson := Lesson(self.reflex, table))
             for scar in lesson.changes.values():
                 table.put(scar)

@@ -27,6 +27,7 @@ def test_defaults():
 def test_how_soon_shared_scars_arrive():
     assert f"every {background.SYNC_SECONDS} seconds" in SCARS
     assert f"over {background.STALE_SECONDS} seconds old" in SCARS
+    assert f"within {background.STALE_SECONDS} seconds" in SCARS
 
 
 def test_hosts_and_limits():

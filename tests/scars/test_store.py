@@ -160,10 +160,11 @@ def test_clones_share_scars_and_other_projects_do_not(agent, project, tmp_path, 
     scar = agent.book.record("", "make deploy", "x")
     assert other.denial("make deploy")
     assert agent.denial("make deploy")
+    agent.book.sync()
     assert other.book.active()[0].fired == 2
     assert not Agent(Project(tmp_path / "stranger").root).denial("make deploy")
     other.book.clear([scar.id])
-    assert agent.shell("PreToolUse", "make deploy") == {}
+    assert not agent.denial("make deploy")
 
 
 def test_a_project_is_one_however_its_remote_is_spelt(project):
@@ -181,6 +182,7 @@ def test_a_project_is_one_however_its_remote_is_spelt(project):
 def test_one_machines_cause_does_not_block_another(agent, project, tmp_path, redis_server, monkeypatch):
     other = clone(project, tmp_path, "clone")
     agent.fails("jq .", "jq: command not found")
+    agent.book.sync()
     assert other.denial("jq .")
     monkeypatch.setenv("LOAM_MACHINE", "another")
     assert not other.denial("jq .")
@@ -216,6 +218,7 @@ def test_a_silent_server_is_tried_once(agent, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setenv("LOAM_SCARS_STORAGE", "redis")
         monkeypatch.setenv("LOAM_SCARS_REDIS_URL", f"redis://:hunter2pw@127.0.0.1:{silent.getsockname()[1]}")
+        assert not agent.denial("jq .")
         agent.fails("jq .", "jq: command not found")
         assert all(agent.denial("jq .") for _ in range(3))
         silent.setblocking(False)
