@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from loam_tui.base.files import replace_file
-from loam_tui.base.parallel import compute_all
+from loam_tui.base.parallel import compute_all, nothing
 from loam_tui.base.places import STATE, is_foreign, make_state_dir
 
 T = TypeVar("T")
@@ -68,8 +68,8 @@ class Cache:
         if name not in self._values and self.on_disk:
             with contextlib.suppress(OSError, msgspec.DecodeError):
                 with open(self._file(name), "rb") as file:
-                    checksum, payload = file.read(4), file.read()
-                if checksum == _checksum(payload):
+                    data = memoryview(file.read())
+                if data[:4] == _checksum(payload := data[4:]):
                     self._values[name] = msgspec.msgpack.decode(payload, type=shape)
         return self._values.get(name)
 
@@ -88,6 +88,7 @@ class Cache:
         compute: Callable[[str], T],
         *,
         in_parallel: bool = False,
+        meanwhile: Callable[[], object] = nothing,
     ) -> dict[str, T]:
         """`compute(key)` for each key of `stamps`, reusing results whose stamp is unchanged."""
         old = self.get(name, dict[str, tuple[str, shape]]) or {}  # type: ignore[valid-type]
@@ -97,8 +98,10 @@ class Cache:
             self.give_way()
             return compute(key)
 
-        made = compute_all(missing, make, shape) if in_parallel else {key: make(key) for key in missing}
-        new = {key: (stamp, made[key]) if key in made else old[key] for key, stamp in stamps.items()}
-        if missing or len(new) != len(old):
-            self.put(name, new)
-        return {key: value for key, (_, value) in new.items()}
+        if missing or len(stamps) != len(old):
+            made = (
+                compute_all(missing, make, shape, meanwhile) if in_parallel else {k: make(k) for k in missing}
+            )
+            old = {key: (stamp, made[key]) if key in made else old[key] for key, stamp in stamps.items()}
+            self.put(name, old)
+        return {key: old[key][1] for key in stamps}

@@ -6,6 +6,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from typing import BinaryIO, TypeVar
 
 import msgspec
@@ -14,6 +16,11 @@ T = TypeVar("T")
 MIN_BATCH = 200
 _WARM_UP = 8  # done before forking, so that imports and lazy tables are shared
 _MAX_PROCESSES = 4
+_PARTS = 100
+
+
+def nothing() -> None:
+    """For callers with nothing else to do."""
 
 
 def _processes() -> int:
@@ -23,7 +30,7 @@ def _processes() -> int:
     return min(len(os.sched_getaffinity(0)), _MAX_PROCESSES)
 
 
-def _fork(compute: Callable[[str], object], keys: Sequence[str]) -> tuple[int, BinaryIO]:
+def _fork(work: Callable[[], object]) -> tuple[int, BinaryIO]:
     reading, writing = os.pipe()
     if child := os.fork():
         os.close(writing)
@@ -31,28 +38,54 @@ def _fork(compute: Callable[[str], object], keys: Sequence[str]) -> tuple[int, B
     try:
         os.close(reading)
         with open(writing, "wb") as pipe:
-            pipe.write(msgspec.msgpack.encode({key: compute(key) for key in keys}))
+            pipe.write(msgspec.msgpack.encode(work()))
     finally:
         os._exit(0)
 
 
-def compute_all(keys: Sequence[str], compute: Callable[[str], T], shape: type[T]) -> dict[str, T]:
-    """`compute(key)` for each key. What a fork fails to deliver is computed here, and raises here."""
-    done: dict[str, T] = {}
-    if len(keys) >= MIN_BATCH and (processes := _processes()) > 1:
-        done |= {key: compute(key) for key in keys[:_WARM_UP]}
-        ours, *theirs = (keys[_WARM_UP + n :: processes] for n in range(processes))
-        children: list[tuple[int, BinaryIO]] = []
-        try:
-            with contextlib.suppress(OSError):
-                children += (_fork(compute, share) for share in theirs)
-            done |= {key: compute(key) for key in ours}
-            for _, pipe in children:
-                with contextlib.suppress(msgspec.DecodeError):
-                    done |= msgspec.msgpack.decode(pipe.read(), type=dict[str, shape])  # type: ignore[valid-type]
-        finally:
-            for child, pipe in children:
-                pipe.close()
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+def _shared(
+    keys: Sequence[str], compute: Callable[[str], T], shape: type[T], meanwhile: Callable[[], object]
+) -> dict[str, T]:
+    """Each process takes the next part's number from a pipe, so none waits while there is work."""
+    done = {key: compute(key) for key in keys[:_WARM_UP]}
+    size = len(keys) // _PARTS + 1
+    numbers, writing = os.pipe()
+    os.write(writing, bytes(range(_processes(), _PARTS)))
+    os.close(writing)
+
+    def work(first: int) -> dict[str, T]:
+        starts = (
+            _WARM_UP + size * n for n in chain([first], map(ord, iter(lambda: os.read(numbers, 1), b"")))
+        )
+        return {key: compute(key) for start in starts for key in keys[start : start + size]}
+
+    children: list[tuple[int, BinaryIO]] = []
+    try:
+        with contextlib.suppress(OSError):
+            children += (_fork(partial(work, n)) for n in range(1, _processes()))
+        meanwhile()
+        done |= work(0)
+        for _, pipe in children:
+            with contextlib.suppress(msgspec.DecodeError):
+                done |= msgspec.msgpack.decode(pipe.read(), type=dict[str, shape])  # type: ignore[valid-type]
+    finally:
+        os.close(numbers)
+        for child, pipe in children:
+            pipe.close()
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+    return done
+
+
+def compute_all(
+    keys: Sequence[str],
+    compute: Callable[[str], T],
+    shape: type[T],
+    meanwhile: Callable[[], object] = nothing,
+) -> dict[str, T]:
+    """`compute(key)` for each key. What a fork fails to deliver is computed here, and raises here.
+
+    If the work is shared, this process calls `meanwhile` before it joins in.
+    """
+    done = _shared(keys, compute, shape, meanwhile) if len(keys) >= MIN_BATCH and _processes() > 1 else {}
     return {key: done[key] if key in done else compute(key) for key in keys}

@@ -4,7 +4,6 @@ A value that cannot be used is left at its earlier value and named in `problems`
 """
 
 import os
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -92,6 +91,8 @@ def _read(path: str) -> list[tuple[str, object]]:
         return []
     if os.path.getsize(path) > MAX_BYTES:
         raise ValueError(f"larger than {MAX_BYTES:,} bytes")
+    import tomllib
+
     with open(path, encoding="utf-8-sig") as file:
         return list(_flatten(tomllib.loads(file.read())))
 

@@ -45,8 +45,8 @@ def _plans(snapshot: Snapshot) -> Iterator[str]:
 
 
 def brief(snapshot: Snapshot) -> str:
-    flagged = [f"{page.path}: {page.flag_reason}" for page in snapshot.pages if page.flagged]
-    stale = [f"{page.path}: {page.verdict.summary}" for page in snapshot.pages if page.status == "stale"]
+    flagged = [f"{page.path}: {page.flag_reason}" for page in snapshot.urgent if page.flagged]
+    stale = [f"{page.path}: {page.verdict.summary}" for page in snapshot.urgent if page.status == "stale"]
     scars = [
         f"{scar.id} `{one_line(scar.action, 70)}` failed: "
         + one_line(scar.reason if scar.cause else scar.error, 100)

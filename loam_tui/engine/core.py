@@ -82,7 +82,7 @@ class Engine:
             if layout.wiki is not None and not self.cache.has(CACHE_NAME):
                 start_reading(self._git, look().tree)
             entries, repository = list_memory(layout, lambda: look().files), look()
-            memory = read_memory(layout, entries, self.cache, repository.files, progress)
+            memory = read_memory(layout, entries, self.cache, repository.files, progress, repository.prepare)
             verdicts = assess(repository, memory, self.cache, now, progress)
             work = load_work(memory, self.cache)
             snapshot = Snapshot(now, settings, memory, repository, verdicts, work, self.read_scars())

@@ -19,8 +19,7 @@ def write_notices(snapshot: Snapshot, cache: Cache) -> None:
             return  # no verdict and no page has changed since
     pages = {
         name: f"stale: {page.why}" if page.status == "stale" else page.why
-        for page in snapshot.pages
-        if page.flagged or page.status == "stale"
+        for page in snapshot.urgent
         for name in (page.path, page.document.real)
     }
     with contextlib.suppress(OSError, UnicodeEncodeError):

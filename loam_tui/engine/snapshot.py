@@ -5,23 +5,28 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from loam_tui.base.settings import Settings
 from loam_tui.engine.work import Work
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.verdict import Status, Verdict
-from loam_tui.lint.finding import Finding
 from loam_tui.memory.document import Document
 from loam_tui.memory.layout import Layout
 from loam_tui.memory.workspace import Memory
-from loam_tui.scars.model import Scar
+
+if TYPE_CHECKING:
+    from loam_tui.lint.finding import Finding
+    from loam_tui.scars.model import Scar
 
 _RANKS: dict[Status, int] = {"stale": 0, "changed": 2, "unknown": 3, "fresh": 4, "uncited": 5}
 _FLAGGED_RANK = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     """A wiki page or guidance file, with its freshness."""
 
     document: Document
@@ -55,14 +60,14 @@ class Page:
 
 
 def _worst_first(page: Page) -> tuple[int, int, str]:
-    rank = min(_RANKS[page.status], _FLAGGED_RANK) if page.flagged else _RANKS[page.status]
-    weight = sum(100 if row.stale else row.trigger != "F4" for row in page.verdict.evidence)
-    return rank, -weight, page.path
+    rank, weight = _RANKS[page.verdict.status], 0
+    for row in page.verdict.evidence:
+        weight += 100 if row.stale else row.trigger != "F4"
+    return min(rank, _FLAGGED_RANK) if page.document.flags else rank, -weight, page.document.path
 
 
-@dataclass(frozen=True)
-class ScarView:
-    active: tuple[Scar, ...] = ()  # blocking ones first
+class ScarView(Struct, frozen=True):
+    active: tuple["Scar", ...] = ()  # blocking ones first
     notes: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()  # of the hook, or of reading the store
 
@@ -76,7 +81,7 @@ class Snapshot:
     verdicts: dict[str, Verdict]
     work: Work
     scars: ScarView
-    findings: tuple[Finding, ...] | None = None  # None until lint has run
+    findings: tuple["Finding", ...] | None = None  # None until lint has run
 
     @property
     def layout(self) -> Layout:
@@ -95,9 +100,13 @@ class Snapshot:
     @cached_property
     def pages(self) -> tuple[Page, ...]:
         """Stale, then flagged, then the rest."""
-        pages = (Page(self.memory.documents[path], verdict) for path, verdict in self.verdicts.items())
-        shown = (page for page in pages if not page.document.is_shim)
-        return tuple(sorted(shown, key=_worst_first))
+        pages = map(Page, map(self.memory.documents.__getitem__, self.verdicts), self.verdicts.values())
+        return tuple(sorted([page for page in pages if not page.document.is_shim], key=_worst_first))
+
+    @cached_property
+    def urgent(self) -> tuple[Page, ...]:
+        """The stale and the flagged pages."""
+        return tuple(takewhile(lambda page: page.flagged or page.status == "stale", self.pages))
 
     def page(self, path: str) -> Page | None:
         return Page(self.memory.documents[path], self.verdicts[path]) if path in self.verdicts else None
@@ -105,8 +114,8 @@ class Snapshot:
     @cached_property
     def counts(self) -> Counter[str]:
         """Pages by status and `flagged`; findings by severity; scars by state."""
-        counts: Counter[str] = Counter(page.status for page in self.pages)
-        counts["flagged"] = sum(page.flagged for page in self.pages)
+        counts: Counter[str] = Counter([page.verdict.status for page in self.pages])
+        counts["flagged"] = len([page for page in self.pages if page.document.flags])
         counts.update(finding.severity for finding in self.findings or ())
         counts.update(scar.state for scar in self.scars.active)
         return counts

@@ -13,7 +13,7 @@ def cannot_judge(snapshot: Snapshot) -> list[str]:
         named = snapshot.settings.wiki_root
         cause = f"wiki_root is {named}, which is not a folder" if named else "There is no wiki here"
         lines.append(f"{cause}. Run loam-tui init to start one, or set wiki_root in .loam.toml.")
-    reasons = Counter(page.verdict.reason for page in snapshot.pages if page.status == "unknown")
+    reasons = Counter([page.verdict.reason for page in snapshot.pages if page.verdict.status == "unknown"])
     return lines + [
         f"{count(times, 'page')} not judged: {reason}." for reason, times in reasons.most_common(3)
     ]
@@ -27,7 +27,7 @@ def next_steps(snapshot: Snapshot) -> list[str]:
     for plan in [plan for plan in work.plans if plan.is_active and plan.is_editable][:3]:
         if task := plan.next_task:
             steps.append(f"Start {task.id} of {one_line(plan.title, 50)}: loam-tui plan next {plan.slug}")
-    if worst := sum(page.flagged or page.status == "stale" for page in snapshot.pages):
+    if worst := len(snapshot.urgent):
         steps.append(
             f"Review {count(worst, 'stale or flagged page')}, {snapshot.pages[0].path} first: loam-tui"
         )

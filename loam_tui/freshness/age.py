@@ -7,6 +7,7 @@ from loam_tui.freshness.verdict import Evidence
 from loam_tui.memory.document import Document
 
 MAX_DAYS = 90
+_DAY = 86400
 _VOLATILE = {
     "an API": re.compile(r"(?:GET|POST|PUT|PATCH|DELETE) /|https?://|/(?:api|v\d)/|[\w.]+\(.*\)$"),
     "a setting": re.compile(r"\$?[A-Z][A-Z0-9]*_[A-Z0-9_]+\b|(?:.* )?--[a-z]|[\w.-]+ ?[=:] ?[\w\"']"),
@@ -25,9 +26,11 @@ def volatile_mention(page: Document, cited_line: int | None) -> tuple[str, int] 
     return next((("a version", named.line) for named in page.versions if named.is_clear), None)
 
 
-def too_old(written: float, volatile: tuple[str, int], now: datetime) -> Evidence | None:
-    if (days := int(now.timestamp() // 86400 - written // 86400)) <= MAX_DAYS:
-        return None
-    return Evidence(
-        "F4", False, None, volatile[1], note=f"not checked for {days} days, and names {volatile[0]}"
-    )
+def too_old_before(now: datetime) -> float:
+    """Whole days count, so that a page does not come of age in the middle of one."""
+    return (now.timestamp() // _DAY - MAX_DAYS) * _DAY
+
+
+def too_old(written: float, volatile: tuple[str, int], now: datetime) -> Evidence:
+    days, (kind, line) = int(now.timestamp() // _DAY - written // _DAY), volatile
+    return Evidence("F4", False, None, line, note=f"not checked for {days} days, and names {kind}")

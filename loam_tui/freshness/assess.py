@@ -2,21 +2,19 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache as once
 
+from msgspec import Struct, field
+
 from loam_tui.base.cache import Cache
 from loam_tui.base.parallel import MIN_BATCH, compute_all
-from loam_tui.freshness.age import too_old
-from loam_tui.freshness.code_pages import judge_code_page, recorded_id
+from loam_tui.freshness.age import too_old, too_old_before
 from loam_tui.freshness.git import GitError
 from loam_tui.freshness.judged import ALWAYS, ANY_COMMIT, ANY_FILE, ANY_MANIFEST, ANY_REMOVAL, Judged
-from loam_tui.freshness.manifests import is_manifest
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.reviews import Reviews
-from loam_tui.freshness.verdict import Verdict, verdict_of
-from loam_tui.freshness.versions import outdated_by_newer_pages
+from loam_tui.freshness.verdict import Evidence, Verdict, verdict_of
 from loam_tui.memory.document import Document
 from loam_tui.memory.links import fold
 from loam_tui.memory.workspace import Memory, Progress, no_progress
@@ -24,8 +22,7 @@ from loam_tui.memory.workspace import Memory, Progress, no_progress
 CACHE_NAME = "freshness"
 
 
-@dataclass(frozen=True, slots=True)
-class Assessment:
+class Assessment(Struct, frozen=True):
     """The verdicts, and the state of the repository that they hold for."""
 
     ground: tuple[str, ...] = ()  # if this differs, nothing is reused
@@ -47,9 +44,13 @@ def _touched(repository: Repository, old: Assessment) -> set[str] | None:
         except GitError:
             return None
         parts.add(ANY_COMMIT)
+    if not paths:
+        return parts
+    from loam_tui.freshness.manifests import is_manifest
+
     if any(map(is_manifest, paths)):
         parts.add(ANY_MANIFEST)
-    if paths and "" in (*old.dirty.values(), *tree.dirty.values()):
+    if "" in (*old.dirty.values(), *tree.dirty.values()):
         parts.add(ANY_REMOVAL)
     return parts | {fold(part) for path in paths for part in (*path.split("/"), ANY_FILE)}
 
@@ -57,15 +58,19 @@ def _touched(repository: Repository, old: Assessment) -> set[str] | None:
 def _with_time(memory: Memory, judged: dict[str, Judged], now: datetime) -> dict[str, Verdict]:
     """Add what newer pages say and, for a page with nothing else against it, its age."""
     dated = {path: j for path, j in judged.items() if j.written and j.verdict.status != "unknown"}
-    naming = ((memory.documents[path], j.written or 0, j.pinned) for path, j in dated.items())
-    later = outdated_by_newer_pages([row for row in naming if row[0].versions])
-    verdicts = {path: j.verdict for path, j in judged.items()}
+    later: dict[str, list[Evidence]] = {}
+    if naming := [
+        (d, j.written or 0, j.pinned) for p, j in dated.items() if (d := memory.documents[p]).versions
+    ]:
+        from loam_tui.freshness.versions import outdated_by_newer_pages
+
+        later = outdated_by_newer_pages(naming)
+    verdicts, limit = {path: j.verdict for path, j in judged.items()}, too_old_before(now)
     for path, j in dated.items():
-        rows = later.get(path) or []
-        if not rows and not j.verdict.evidence and j.volatile:
-            rows += filter(None, [too_old(j.written or 0, j.volatile, now)])
-        if rows:
-            verdicts[path] = verdict_of((*j.verdict.evidence, *rows), j.verdict.cites)
+        if path in later:
+            verdicts[path] = verdict_of((*j.verdict.evidence, *later[path]), j.verdict.cites)
+        elif j.written and j.written < limit and j.volatile and not j.verdict.evidence:
+            verdicts[path] = verdict_of([too_old(j.written, j.volatile, now)], j.verdict.cites)
     return verdicts
 
 
@@ -88,13 +93,17 @@ def assess(
     def holds(judged: Judged) -> bool:
         if touched is None or not touched.isdisjoint(judged.watched):
             return False
-        return all(os.path.lexists(os.path.join(root, path)) == was for path, was in judged.on_disk)
+        on_disk = judged.on_disk
+        return not on_disk or all(os.path.lexists(os.path.join(root, path)) == was for path, was in on_disk)
 
     def judge_page(path: str) -> Judged:
         progress("checking", places[path], len(places))
         page = memory.documents[path]
-        if content_id := recorded_id(page):
-            return judge_code_page(repository, page, content_id)
+        if page.source_path:
+            from loam_tui.freshness.code_pages import judge_code_page, recorded_id
+
+            if content_id := recorded_id(page):
+                return judge_code_page(repository, page, content_id)
         if not page.readable or tree.problem:
             return Judged(Verdict("unknown", reason=tree.problem or page.problem or ""))
         return judge()(page)
@@ -102,14 +111,15 @@ def assess(
     pages = memory.of_kind("page", "guidance")
     stamps = {p.path: f"{p.digest or p.problem}:{p.real}:{reviews.stamp(p.path)}" for p in pages}
     kept = {path: j for path, (stamp, j) in old.pages.items() if stamps.get(path) == stamp and holds(j)}
-    places = {path: place for place, path in enumerate(path for path in stamps if path not in kept)}
+    places = {path: place for place, path in enumerate([path for path in stamps if path not in kept])}
     try:
         if len(places) >= MIN_BATCH:
             judge()  # loads the history once, before the work is shared out
         kept |= compute_all(list(places), judge_page, Judged)
     except GitError as error:
         return {path: Verdict("unknown", reason=str(error)) for path in stamps}
-    new = Assessment(ground, tree.head, tree.dirty, {path: (stamps[path], kept[path]) for path in stamps})
-    if new != old:
+    judged = {path: kept[path] for path in stamps}
+    stamped = dict(zip(stamps, zip(stamps.values(), judged.values(), strict=True), strict=True))
+    if (new := Assessment(ground, tree.head, tree.dirty, stamped)) != old:
         cache.put(CACHE_NAME, new)
-    return _with_time(memory, {path: kept[path] for path in stamps}, now)
+    return _with_time(memory, judged, now)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from loam_tui.base.text import shared_ends
@@ -66,16 +67,17 @@ class Baseline:
     """The commit S that the writer had seen, with those of its ancestors that were authored by the date D."""
 
     def __init__(
-        self, repository: Repository, page: Document, text: Callable[[], str], review: Review | None
+        self, repository: Repository, page: Document, read: Callable[[str], str], review: Review | None
     ) -> None:
         self._repository = repository
         self._history = history = repository.history
         self._page = page
-        self.page_text = text
+        self._read = read
         self._texts: dict[str, str] = {}
         self.moment = moment_or_none(page.date)
-        self.review = review if review and review.says == says(text()) else None
+        self.review = review if review and review.says == says(self.page_text) else None
         self.unknown: str | None = None
+        self.versions = self._find_versions()
         self.commit = self._find_commit()
         self.is_by_date = self.commit < 0
         undated = None if self.is_by_date else history.commits[self.commit].authored
@@ -100,7 +102,10 @@ class Baseline:
         self.commit = max(self.commit, self._history.first)
 
     @cached_property
-    def versions(self) -> list[Version]:
+    def page_text(self) -> str:
+        return self._read(self._page.path)
+
+    def _find_versions(self) -> list[Version]:
         """The page's committed versions, newest first, followed back through its own moves."""
         history, renames = self._history, self._repository.renames
         path: str | None = self._page.real
@@ -117,7 +122,7 @@ class Baseline:
     def text_of(self, version: Version) -> str:
         if version.blob not in self._texts:
             is_current = version.blob == self._page.digest
-            text = self.page_text() if is_current else self._repository.blob_text(version.blob)
+            text = self.page_text if is_current else self._repository.blob_text(version.blob)
             self._texts[version.blob] = text or ""
         return self._texts[version.blob]
 
@@ -138,7 +143,7 @@ class Baseline:
         return versions[-1].commit if versions else -1
 
     def saw(self, n: int) -> bool:
-        if self.commit < 0 or not self._history.is_ancestor(n, self.commit):
+        if n > self.commit or not self._history.is_ancestor(n, self.commit):
             return False
         return n == self.commit or self.moment is None or self._history.commits[n].authored_by(self.moment)
 
@@ -147,7 +152,7 @@ class Baseline:
         history = self._history
         unseen = {n for path in paths for n in history.touching.get(path, ()) if not self.saw(n)}
         commits = [history.commits[n] for n in {n for n in unseen if not history.is_merge(n)} or unseen]
-        commits.sort(key=lambda commit: (commit.committed, commit.authored, commit.id), reverse=True)
+        commits.sort(key=attrgetter("committed", "authored", "id"), reverse=True)
         return tuple(commit.id for commit in commits[:MAX_COMMITS])
 
     def blob(self, path: str) -> str:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import subprocess
-import tempfile
 import threading
 from itertools import repeat
 from typing import IO, TYPE_CHECKING
@@ -41,7 +40,7 @@ class Git:
     def __init__(self, root: str) -> None:
         self.root = root
         self._running: set[subprocess.Popen[bytes]] = set()
-        self._early: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes]]] = {}
+        self._early: dict[tuple[str, ...], tuple[subprocess.Popen[bytes], IO[bytes] | None]] = {}
         self._readers: dict[int, git.Git] = {}  # by process id: a fork must not share its parent's pipes
         self._single_reads = repeat(True, _SINGLE_READS)
         self._reading = threading.Lock()
@@ -69,28 +68,37 @@ class Git:
             process.kill()
             self._running.discard(process)
 
-    def start_early(self, *args: str) -> None:
-        """Let git work on a slow command now, for a later `run` of the same. It replaces any other."""
+    def start_early(self, *args: str, is_long: bool = False) -> None:
+        """Let git work on a command now, for a later `run` of the same. It replaces any other.
+
+        Long output goes to a file, because git would wait at a full pipe.
+        """
         self._drop_early()
         with contextlib.suppress(OSError, GitError):
-            output = tempfile.TemporaryFile()  # noqa: SIM115  (`run` closes it)
-            self._early[args] = self._start(args, output), output
+            file = None
+            if is_long:
+                import tempfile
+
+                file = tempfile.TemporaryFile()  # noqa: SIM115  (`run` closes it)
+            self._early[args] = self._start(args, file or subprocess.PIPE), file
 
     def _drop_early(self) -> None:
         with contextlib.suppress(KeyError):
             process, file = self._early.popitem()[1]
-            with file:
+            with file or contextlib.nullcontext():
                 process.kill()
                 self._finish(process)
 
     def run(self, *args: str, stdin: bytes = b"") -> str:
         """Git's output, decoded as file names are. Raises GitError."""
         if early := self._early.pop(args, None):
-            with early[1] as file:
-                self._finish(early[0])
-                if early[0].returncode == 0:  # if not, perhaps for want of disk space, it runs again
+            process, file = early
+            with file or contextlib.nullcontext():
+                output, _ = self._finish(process)
+                if file:
                     file.seek(0)
-                    return os.fsdecode(file.read())
+                if process.returncode == 0:  # if not, perhaps for want of disk space, it runs again
+                    return os.fsdecode(file.read() if file else output)
         output, errors = self._finish(process := self._start(args, subprocess.PIPE), stdin)
         if process.returncode:
             cause = errors.decode(errors="replace").strip().partition("\n")[0] or f"exit {process.returncode}"

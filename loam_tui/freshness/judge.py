@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections import Counter
-from functools import cache, cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 
 from msgspec.structs import replace
@@ -39,8 +39,7 @@ class Judge:
         self.new_text = lru_cache(256)(repository.working_text)
 
     def baseline(self, page: Document) -> Baseline:
-        text = cache(lambda: self.memory.text(page.path))
-        return Baseline(self.repository, page, text, self.reviews.of(page.path))
+        return Baseline(self.repository, page, self.memory.text, self.reviews.of(page.path))
 
     def cited_files(self, page: Document) -> set[str]:
         """The files that a page cites as they are now, those of its folders and patterns included."""
@@ -67,19 +66,15 @@ class _Case:
         self._watched = {fold(posixpath.basename(page.real))}
         self._on_disk: dict[str, bool] = {}
         self._cites: list[str] = []
-
-    @cached_property
-    def _baseline(self) -> Baseline:
-        baseline = self._judge.baseline(self._page)
+        self._baseline = baseline = judge.baseline(page)
         if baseline.is_by_date or baseline.review:
             self._watched.add(ANY_COMMIT)
-        return baseline
 
     def judge(self) -> Judged:
         targets: dict[str, tuple[Target, list[Citation]]] = {}
         for citation in citations(self._page):
             self._watched.add(_watch_name(citation))
-            if target := self._judge.resolver.resolve(citation, self._page, lambda p: self._baseline.blob(p)):
+            if target := self._judge.resolver.resolve(citation, self._page, self._baseline.blob):
                 targets.setdefault(target.path, (target, []))[1].append(citation)
         page, baseline, pins = self._page, self._baseline, self._judge.pins
         if page.versions:
@@ -120,7 +115,7 @@ class _Case:
         """Whether the page tells of these missing files as gone, or spoke of them only after they were."""
 
         def is_innocent(citation: Citation) -> bool:
-            if is_history(self._baseline.page_text(), [citation.line], citation.written):
+            if is_history(self._baseline.page_text, [citation.line], citation.written):
                 return True
             if (added := self._baseline.first_mention(citation.written)) is None:
                 return not any(map(self._baseline.blob, paths))
@@ -142,12 +137,10 @@ class _Case:
         added = self._baseline.first_mention(cited[0].written)
         if added is not None and (blob := self._blob_in(path, added)):
             return [path], blob
-        born = self._history.touching.get(
-            path
-        )  # the page was ahead of the file: start from the file's first form
-        return [path], (born and self._history.commits[born[0]].changes[path]) or self._repository.blob_id(
-            path
-        )
+        # The page was ahead of the file: start from the file's first form.
+        born = self._history.touching.get(path)
+        first_form = born and self._history.commits[born[0]].changes[path]
+        return [path], first_form or self._repository.blob_id(path)
 
     def _blob_in(self, path: str, n: int) -> str:
         return self._repository.blob_id(path) if n == UNCOMMITTED else self._history.blob_at(path, n)
@@ -180,18 +173,8 @@ class _Case:
         if not is_edited and change == "modified":
             return None
         vanished = names_given.vanished(seen, now, cited) if is_edited else {}
-        evidence = Evidence(
-            "F1",
-            bool(vanished),
-            now,
-            line,
-            "modified",
-            None,
-            tuple(vanished),
-            self._baseline.unseen(names),
-            written,
-            seen,
-        )
+        commits, gone = self._baseline.unseen(names), tuple(vanished)
+        evidence = Evidence("F1", bool(gone), now, line, "modified", None, gone, commits, written, seen)
         if change == "renamed":
             return replace(evidence, trigger="F2", stale=True, cited=path, change="renamed", renamed_to=now)
         return replace(evidence, line=next(iter(vanished.values()), line))

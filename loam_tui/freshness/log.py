@@ -41,7 +41,7 @@ def read_commits(git: Git, *revisions: str) -> dict[str, Commit]:
 def start_reading(git: Git, tree: Tree) -> None:
     """Let git list the whole history while the caller does something else."""
     if tree.head is not None:
-        git.start_early(*_LOG, "--ignore-missing", tree.head, "--")
+        git.start_early(*_LOG, "--ignore-missing", tree.head, "--", is_long=True)
 
 
 def load_history(git: Git, cache: Cache, tree: Tree) -> History:

@@ -3,7 +3,6 @@
 import json
 import posixpath
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -51,6 +50,8 @@ def _go_modules(text: str) -> _Pins:
 
 def read_pins(path: str, text: str) -> dict[str, str]:
     """Each package with its version or range, as written. A manifest that does not parse pins nothing."""
+    import tomllib
+
     pins: _Pins
     try:
         if path.endswith((".toml", ".json")):

@@ -76,14 +76,14 @@ class Names:
             is_wrong = tied or not (
                 _PROSE_FILE.search(path) or _only_uses(old or "", name) or self._lives_on(name)
             )
-            if is_wrong and not is_history(self._baseline.page_text(), tied or named[name], name):
+            if is_wrong and not is_history(self._baseline.page_text, tied or named[name], name):
                 found[name] = (tied or named[name])[0]
         return found
 
     def _is_said_of(self, name: str, line: int, cited: list[Citation]) -> bool:
         """Whether the name's sentence, or the heading over it, cites this file."""
         heading = max((h.line for h in self._page.headings if h.line <= line and h.level > 1), default=0)
-        sentence = sentence_at(self._baseline.page_text(), line, (name,))
+        sentence = sentence_at(self._baseline.page_text, line, (name,))
         return any(c.line == heading or (abs(c.line - line) < 4 and c.written in sentence) for c in cited)
 
     def _lives_on(self, name: str) -> bool:

@@ -1,5 +1,6 @@
 """One look at a repository: its working tree now, and its history when that is needed."""
 
+import contextlib
 import os
 import threading
 from functools import cached_property
@@ -31,10 +32,15 @@ class Repository:
     @property
     def history(self) -> History:
         """Raises GitError."""
-        with self._loading:
-            if self._history is None:
-                self._history = load_history(self.git, self._cache, self.tree)
-            return self._history
+        if self._history is None:
+            with self._loading:
+                self._history = self._history or load_history(self.git, self._cache, self.tree)
+        return self._history
+
+    def prepare(self) -> None:
+        """Load the history ahead of need. A failure is met again by whoever needs it."""
+        with contextlib.suppress(GitError):
+            _ = self.history
 
     def blob_id(self, path: str) -> str:
         """The blob that git would make of the working file; "" if there is none, or git ignores it."""

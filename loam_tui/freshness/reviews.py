@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-from dataclasses import dataclass
 
 import msgspec
 
@@ -15,8 +14,7 @@ from loam_tui.memory.change import REVIEWS, Change, current_bytes
 VERSION = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(msgspec.Struct, frozen=True):
     version: int
     page: str
     says: str  # the record holds while the page says the same

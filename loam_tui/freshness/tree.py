@@ -2,7 +2,8 @@
 
 import os
 import stat
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.places import STATE, git_common_dir, repository_top
@@ -16,8 +17,7 @@ _STATUS = (
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
-@dataclass(frozen=True, slots=True)
-class Tree:
+class Tree(Struct, frozen=True):
     head: str | None = None  # None before the first commit
     branch: str | None = None  # None on a detached head
     committed: dict[str, str] = field(default_factory=dict)  # path -> blob, at HEAD

@@ -19,9 +19,7 @@ _VERBS = {"modified": "changed", "renamed": "moved", "deleted": "deleted"}
 class Evidence(Struct, frozen=True, array_like=True, gc=False):
     trigger: Trigger
     stale: bool  # whether this alone makes the page stale
-    cited: (
-        str | None
-    )  # the resolved path of a file or folder, or a pattern; the manifest or newer page for F3
+    cited: str | None  # a resolved file, folder or pattern; for F3, the manifest or the newer page
     line: int  # where the page says it
     change: FileChange | None = None
     renamed_to: str | None = None

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 
+from msgspec.structs import replace
+
 from loam_tui.freshness.baseline import Baseline
 from loam_tui.freshness.manifests import agree, as_numbers, is_exact, is_manifest, pins_version, read_pins
 from loam_tui.freshness.repository import Repository
-from loam_tui.freshness.verdict import Evidence
+from loam_tui.freshness.verdict import Evidence, FileChange
 from loam_tui.memory.document import Document, NamedVersion
 from loam_tui.memory.versions import PLATFORMS
 
@@ -51,21 +53,9 @@ class Pins:
                 if was_pinned or (is_about_it and is_exact(path, pin) and not baseline.review):
                     note = f"names {named.name} {named.version}; {path} has {pin.lstrip('=')}"
                     commits, written = baseline.unseen([path]), (named.version,)
-                    rows.append(
-                        Evidence(
-                            "F3",
-                            was_pinned,
-                            path,
-                            named.line,
-                            "modified" if was_pinned else None,
-                            None,
-                            (),
-                            commits,
-                            written,
-                            seen or None,
-                            note,
-                        )
-                    )
+                    change: FileChange | None = "modified" if was_pinned else None
+                    row = Evidence("F3", was_pinned, path, named.line, change, None, (), commits, written)
+                    rows.append(replace(row, baseline=seen or None, note=note))
             yield from sorted(rows, key=lambda row: not row.stale)[:1]
 
 

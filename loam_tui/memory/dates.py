@@ -1,9 +1,9 @@
 """Dates as people write them."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from functools import lru_cache
+from typing import NamedTuple
 
 from loam_tui.base.errors import LoamError
 
@@ -25,26 +25,22 @@ class DateError(LoamError):
     """Text that is not one definite date."""
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(NamedTuple):
     """A day or a minute. With no zone it is the writer's wall clock, and `start` is naive."""
 
     start: datetime
     has_time: bool
+    has_zone: bool
+    end: float  # its last second, since the epoch; a wall clock is read as if in UTC
 
     @property
     def day(self) -> date:
         return self.start.date()
 
-    @property
-    def has_zone(self) -> bool:
-        return self.start.tzinfo is not None
 
-    @property
-    def end(self) -> float:
-        """The last second of the day or minute, since the epoch; a wall clock is read as if in UTC."""
-        start = self.start if self.has_zone else self.start.replace(tzinfo=UTC)
-        return start.replace(second=0).timestamp() + (59 if self.has_time else 86399)
+def _moment(start: datetime, has_time: bool) -> Moment:
+    end = start.replace(second=0, tzinfo=start.tzinfo or UTC).timestamp() + (59 if has_time else 86399)
+    return Moment(start, has_time, start.tzinfo is not None, end)
 
 
 def _zone(label: str) -> timezone:
@@ -61,7 +57,7 @@ def _from_iso(match: re.Match[str]) -> Moment:
         zone = timezone(int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
     elif label:
         zone = _zone(label)
-    return Moment(datetime(year, month, day, hour, minute, second, tzinfo=zone), match[4] is not None)
+    return _moment(datetime(year, month, day, hour, minute, second, tzinfo=zone), match[4] is not None)
 
 
 def _from_words(text: str) -> Moment:
@@ -83,7 +79,7 @@ def _from_words(text: str) -> Moment:
         raise ValueError
     if one.date() != other.date():
         raise DateError(f"{text!r} could be more than one day; write it as YYYY-MM-DD")
-    return Moment(one.replace(microsecond=0), ":" in text)
+    return _moment(one.replace(microsecond=0), ":" in text)
 
 
 @lru_cache(4096)

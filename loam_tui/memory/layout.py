@@ -4,9 +4,10 @@ import os
 import posixpath
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from operator import attrgetter
+
+from msgspec import Struct
 
 from loam_tui.base.places import has_wiki_marker, is_inside
 from loam_tui.memory.document import Kind
@@ -36,8 +37,7 @@ _SKIPPED_AT_TOP = {"raw", "build", "dist", "target", "vendor", "venv"}  # when t
 _SETTLED_NS = 2_000_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Layout:
+class Layout(Struct, frozen=True):
     root: str  # absolute, links resolved
     wiki: str | None  # from the root; "" when the workspace is itself the wiki; None without a wiki
     index: str | None = None  # in the spelling that it has, or would be given
@@ -55,7 +55,7 @@ class Layout:
         return posixpath.splitext(path.removeprefix(self.in_wiki("")))[0]
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     path: str
     real: str
     kind: Kind
@@ -64,9 +64,9 @@ class Entry(NamedTuple):
 
 def file_stamp(status: os.stat_result) -> str:
     """A file written just now could be written again within the clock's tick, so its stamp never repeats."""
-    now = time.time_ns()
-    unsettled = now if 0 <= now - status.st_ctime_ns < _SETTLED_NS else ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}:{unsettled}"
+    now, changed = time.time_ns(), status.st_ctime_ns
+    unsettled = now if 0 <= now - changed < _SETTLED_NS else ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{changed}:{status.st_ino}:{unsettled}"
 
 
 def _names(root: str, folder: str) -> list[str]:
@@ -126,7 +126,7 @@ def _markdown(root: str, top: str, seen: set[str]) -> Iterator[tuple[str, str]]:
             continue
         seen.add(real_folder)
         try:
-            entries = sorted(os.scandir(os.path.join(root, folder)), key=lambda entry: entry.name)
+            entries = sorted(os.scandir(os.path.join(root, folder)), key=attrgetter("name"))
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
@@ -204,12 +204,13 @@ def list_memory(layout: Layout, known: Callable[[], Iterable[str]]) -> dict[str,
     Nested guidance is looked for among the `known` files, which are asked for last: git may be at work.
     """
     by_real: dict[str, Entry] = {}
+    top = os.path.join(layout.root, "")
     for path, real, kind in _listing(layout, known):
         if real in by_real and (path != real or by_real[real].kind != kind):
             continue
         try:
-            stamp = file_stamp(os.stat(f"{layout.root}/{path}"))
+            stamp = file_stamp(os.stat(top + path))
         except OSError as error:
             stamp = f"error {error.errno}"
         by_real[real] = Entry(path, real, kind, f"{kind}:{real}:{stamp}")
-    return {entry.path: entry for entry in sorted(by_real.values())}
+    return {entry.path: entry for entry in sorted(by_real.values(), key=attrgetter("path"))}

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 from urllib.parse import unquote
 
@@ -75,7 +76,8 @@ class _Body:
         self.data = text.encode()
         self.prose = bytearray(self.data)
         self.first_line = first_line
-        self.starts = [0, *accumulate(len(line) + 1 for line in self.data.split(b"\n"))]
+        self._is_ascii = text.isascii()
+        self.starts = [0, *accumulate([len(line) + 1 for line in self.data.split(b"\n")])]
         self.headings: list[Heading] = []
         self.anchors: list[str] = []
         self.links: list[Link] = []
@@ -88,9 +90,10 @@ class _Body:
         return bisect.bisect_right(self.starts, offset) - 1 + self.first_line
 
     def _position(self, offset: int) -> tuple[int, int]:
-        line = self.line(offset)
-        start = self.starts[line - self.first_line]
-        if offset - start > 20_000:  # counting characters for each link of a huge line is quadratic
+        row = bisect.bisect_right(self.starts, offset) - 1
+        line, start = row + self.first_line, self.starts[row]
+        # Counting characters for each link of a huge line would be quadratic.
+        if self._is_ascii or offset - start > 20_000:
             return line, offset - start + 1
         return line, len(self.data[start:offset].decode(errors="ignore")) + 1
 
@@ -107,38 +110,37 @@ class _Body:
     def _read_events(self, text: str) -> None:
         words: list[str] | None = None
         for event, span in _events(text):
-            if words is None and (type(event) is str or "Text" in event):
-                continue
-            if type(event) is str:
-                event = {"Text": " "}
-            ((name, value),) = event.items()
-            if words is not None and name in ("Text", "Code"):
-                words.append(value)
-            if name == "Text":
-                continue
-            start, end = span["start"], span["end"]
-            if name == "Code":
-                self._hide(start, end)
-                if len(value) <= MAX_MENTION:
-                    self.mentions.append(Mention(value.strip(), self.line(start), "code"))
-            elif name in ("Html", "InlineHtml"):
-                self._hide(start, end)
-                self.anchors += _HTML_ID.findall(value)
-            elif type(value) is not dict:
-                continue
-            elif "Heading" in value and name == "Start":
+            if type(event) is str or "Text" in event:
+                if words is not None:
+                    words.append(" " if isinstance(event, str) else event["Text"])
+            elif type(value := event.get("Start") or event.get("End")) is str:
+                continue  # a paragraph, a list item, a table's cell...
+            elif value is None:
+                self._read_literal(event, span["start"], span["end"])
+                if words is not None:
+                    words.append(event.get("Code", ""))
+            elif "Heading" in value and "Start" in event:
                 words = []
                 self.anchors += filter(None, [value["Heading"]["id"]])
             elif "Heading" in value:
                 title = " ".join("".join(words or ()).split())
-                self.headings.append(Heading(int(value["Heading"][1]), title, self.line(start)))
+                self.headings.append(Heading(int(value["Heading"][1]), title, self.line(span["start"])))
                 words = None
             elif "CodeBlock" in value:
-                self._hide(start, end)
+                self._hide(span["start"], span["end"])
             elif link := value.get("Link") or value.get("Image"):
-                self._link_spans.append((start, end))
+                self._link_spans.append((span["start"], span["end"]))
                 if link["link_type"] != "Email":
-                    self._link("standard", link["dest_url"], "Image" in value, start, end)
+                    self._link("standard", link["dest_url"], "Image" in value, span["start"], span["end"])
+
+    def _read_literal(self, event: dict[str, Any], start: int, end: int) -> None:
+        if (code := event.get("Code")) is not None:
+            self._hide(start, end)
+            if len(code) <= MAX_MENTION:
+                self.mentions.append(Mention(code.strip(), self.line(start), "code"))
+        elif (html := event.get("Html") or event.get("InlineHtml")) is not None:
+            self._hide(start, end)
+            self.anchors += _HTML_ID.findall(html)
 
     def _read_patterns(self) -> None:
         prose = bytes(self.prose)
@@ -162,7 +164,7 @@ class _Body:
                 self._link("definition", match[1].decode(errors="ignore"), False, *match.span())
         if b"^" in prose:
             self.anchors += (found.decode() for found in _BLOCK_ID.findall(prose))
-        self.links.sort(key=lambda link: (link.line, link.column))
+        self.links.sort(key=attrgetter("line", "column"))
 
     def flags(self) -> Iterator[Flag]:
         for match in _FLAG.finditer(self.prose) if b">" in self.data else ():

@@ -6,10 +6,12 @@ import stat
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import TypeVar
 
 from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
+from loam_tui.base.parallel import nothing
 from loam_tui.base.places import is_inside, is_plain_inside
 from loam_tui.base.text import one_line, printable
 from loam_tui.memory.document import Document, Kind
@@ -36,12 +38,12 @@ def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES, real: str | No
     try:
         if not (is_inside(root, path) if real is None else is_plain_inside(real)):
             raise UnreadableError(path, "it leads outside the workspace, so it is not read")
-        status = os.stat(os.path.join(root, path))
+        status = os.stat(place := os.path.join(root, path))
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError(path, "it is not a plain file, or is a folder that cannot be listed")
         if status.st_size > limit:
             raise UnreadableError(path, f"it is larger than {limit:,} bytes; split it")
-        with open(os.path.join(root, path), "rb") as file:
+        with open(place, "rb", buffering=0) as file:
             return file.read()
     except (OSError, ValueError) as error:
         raise UnreadableError(path, getattr(error, "strerror", None) or str(error)) from error
@@ -136,10 +138,14 @@ def read_memory(
     cache: Cache,
     files: Collection[str],
     progress: Progress = no_progress,
+    meanwhile: Callable[[], object] = nothing,
 ) -> Memory:
-    """Read what changed since the cache was written. An unreadable file is kept, with its `problem`."""
+    """Read what changed since the cache was written. An unreadable file is kept, with its `problem`.
+
+    `meanwhile` is called if other processes are doing the reading.
+    """
     known = cache.get("documents", dict[str, tuple[str, Document]]) or {}
-    places = {path: number for number, path in enumerate(entries)}
+    places = dict(zip(entries, count()))
 
     def read(path: str) -> Document:
         from loam_tui.memory.markdown import blob_id, parse_document
@@ -159,4 +165,5 @@ def read_memory(
             return Document(path, entry.real, entry.kind, title, problem=error.cause)
 
     stamps = {path: entry.stamp for path, entry in entries.items()}
-    return Memory(layout, cache.memo("documents", Document, stamps, read, in_parallel=True), files)
+    documents = cache.memo("documents", Document, stamps, read, in_parallel=True, meanwhile=meanwhile)
+    return Memory(layout, documents, files)
