@@ -77,8 +77,7 @@ def scar(ids: tuple[str, ...], every: bool, yes: bool, **given: Any) -> None:
         case "check":
             _check(book, given["check"])
         case "retry":
-            found = book.find(given["retry"])
-            book.retry(found.id)
+            found = book.retry(given["retry"])
             emit({"retry": found.id}, f"The next attempt goes through: {one_line(found.action, 100)}")
         case "clear":
             _clear(book, ids, every, yes)
@@ -99,7 +98,7 @@ def _described(found: "Scar") -> str:
     fired = f"  (fired {count(found.fired, 'time')})" if found.fired else ""
     details = {
         "context": found.context,
-        "error": (found.error.splitlines() or [""])[-1],
+        "error": found.last_error_line,
         "why": found.reason,
         "instead": found.alternative,
         "heals": found.heals,
@@ -139,7 +138,7 @@ def _clear(book: "ScarBook", ids: tuple[str, ...], every: bool, yes: bool) -> No
 
     if bool(ids) == every:
         raise click.UsageError("--clear needs IDs or --all. See the ids with `scar --list-scars`.")
-    scars = book.clearable() if every else list(dict.fromkeys(map(book.find, ids)))
+    scars = book.clearable() if every else book.find(ids)
     if scars:
         named = "; ".join(one_line(found.action or found.error, 50) for found in scars[:5])
         ask_first(f"Clear {count(len(scars), 'scar')} ({named}{'; …' * (len(scars) > 5)})?", yes)

@@ -8,7 +8,7 @@ from loam_tui.engine.outcome import Outcome
 
 
 def clear_scars(engine: Engine, ids: Iterable[str]) -> Outcome:
-    whole_ids = tuple(engine.scars.find(wanted).id for wanted in ids)
+    whole_ids = tuple(scar.id for scar in engine.scars.find(ids))
     with engine.writer.change(f"clear {count(len(whole_ids), 'scar')}") as change:
         engine.scars.clear(whole_ids)
         change.scars = whole_ids

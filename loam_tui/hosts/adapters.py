@@ -22,13 +22,7 @@ _TRANSCRIPT_TAIL = 4_000_000
 
 
 class Claude(Adapter):
-    events = (
-        ("SessionStart", START),
-        ("UserPromptSubmit", PROMPT),
-        ("PreToolUse", BEFORE),
-        ("PostToolUse", AFTER),
-        ("PostToolUseFailure", AFTER),
-    )
+    events = (*Adapter.events, ("PostToolUseFailure", AFTER))
     read_tools = ("Read",)
     edit_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
     idle_tools = ("Grep", "Glob", "LS", "TodoWrite", "WebFetch", "WebSearch", "ToolSearch")
@@ -49,12 +43,6 @@ class Claude(Adapter):
 
 
 class Codex(Adapter):
-    events = (
-        ("SessionStart", START),
-        ("UserPromptSubmit", PROMPT),
-        ("PreToolUse", BEFORE),
-        ("PostToolUse", AFTER),
-    )
     edit_tools = ("apply_patch", "Edit", "Write")
     idle_tools = ("update_plan", "view_image")
 

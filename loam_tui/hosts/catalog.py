@@ -15,12 +15,13 @@ TIMEOUT = 20  # seconds; above the hook's own limits
 class Host:
     name: str
     title: str
-    programs: tuple[str, ...]
+    programs: tuple[str, ...]  # the first runs in a terminal
     folder: str  # of its settings, in the project and in the home folder
     file: str
     to_do: str  # what the user must still do after an install
     home_variable: str = ""  # moves the folder in the home folder
     own_skills: bool = False  # whether it reads skills from its own folder, not from .agents
+    prompt_flags: tuple[str, ...] = ()  # to start with a prompt and stay open
     timeout: int = TIMEOUT
     flat: bool = False  # whether an entry is the hook itself, not a group of hooks
 
@@ -78,12 +79,13 @@ HOSTS = {
             ".gemini",
             "settings.json",
             "Restart Gemini CLI at the top of the project, and trust the folder if it asks.",
+            prompt_flags=("-i",),
             timeout=TIMEOUT * 1000,
         ),
         Host(
             "cursor",
             "Cursor",
-            ("cursor", "cursor-agent"),
+            ("cursor-agent", "cursor"),
             ".cursor",
             "hooks.json",
             "Restart Cursor, and trust the workspace if it asks.",

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from loam_tui.base.errors import LoamError
-from loam_tui.base.settings import load_settings
 from loam_tui.base.text import age, count
 from loam_tui.hosts import kit, wiring
 from loam_tui.hosts.adapters import ADAPTERS
@@ -37,7 +36,7 @@ class Check:
 def examine(root: str, names: tuple[str, ...] = ()) -> list[Check]:
     """Check these hosts, or else every host that is here or has our hook."""
     book = ScarBook(root, patience=2)
-    checks = [Check("settings", NOTE, f"{source}: {what}") for source, what in load_settings(root).problems]
+    checks = [Check("settings", NOTE, f"{source}: {what}") for source, what in book.settings.problems]
     hosts = []
     for host in map(HOSTS.__getitem__, names or HOSTS):
         hosts += (found := list(_host(host, book)))
@@ -169,9 +168,8 @@ def _prove(host: Host, program: str) -> str | None:
 
 def _heard(host: Host, book: ScarBook, path: str) -> Check:
     """Only the host itself can show that it trusts and loads its settings."""
-    if host.name == "codex" and path not in (
-        read_text(os.path.join(host.user_folder(), "config.toml")) or ""
-    ):
+    approvals = os.path.realpath(os.path.join(host.user_folder(), "config.toml"))
+    if host.name == "codex" and path not in (read_text(approvals) or ""):
         return Check(host.name, NOTE, f"its hooks are not approved yet. {host.to_do}")
     try:
         when = book.files.read(f"heard-{host.name}") or ""

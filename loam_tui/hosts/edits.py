@@ -44,9 +44,10 @@ class Target:
     user: bool
 
     def shown(self, path: str) -> str:
-        return (
-            path.replace(os.path.expanduser("~"), "~", 1) if self.user else os.path.relpath(path, self.root)
-        )
+        if not self.user:
+            return os.path.relpath(path, self.root)
+        home = Path.home()
+        return str("~" / Path(path).relative_to(home)) if Path(path).is_relative_to(home) else path
 
     def read(self, path: str) -> str | None:
         if not self.user and not is_inside(self.root, path):

@@ -24,7 +24,12 @@ class Event:
 class Adapter:
     """How one host speaks. This base is the shape that Claude Code, Codex and Gemini CLI share."""
 
-    events: tuple[tuple[str, str], ...]  # the host's name, and START, PROMPT, BEFORE or AFTER
+    events: tuple[tuple[str, str], ...] = (  # the host's name for each, and ours
+        ("SessionStart", START),
+        ("UserPromptSubmit", PROMPT),
+        ("PreToolUse", BEFORE),
+        ("PostToolUse", AFTER),
+    )
     shell_tools: tuple[str, ...] = ("Bash",)
     read_tools: tuple[str, ...] = ()
     edit_tools: tuple[str, ...] = ()

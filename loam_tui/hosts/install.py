@@ -46,7 +46,7 @@ def _plan(steps: list[Edit | Kept]) -> Plan:
     return Plan(list(edits.values()), list(dict.fromkeys(s for s in steps if isinstance(s, Kept))))
 
 
-def plan_install(targets: list[Target], skills: bool = True, short_names: bool | None = None) -> Plan:
+def plan_install(targets: list[Target], skills: bool, short_names: bool | None) -> Plan:
     """With `short_names` left open, the short names stay as they are."""
     steps: list[Edit | Kept] = [_hook_edit(target, installing=True) for target in targets]
     for target in targets if skills else ():
@@ -82,7 +82,7 @@ def _has_hook(target: Target) -> bool:
     return edit.before != edit.after
 
 
-def next_steps(targets: list[Target], skills: bool = True) -> list[str]:
+def next_steps(targets: list[Target], skills: bool) -> list[str]:
     steps = [
         target.host.to_do + f" Its shortcuts are {how_to_call(target.host.name)}." * skills
         for target in targets

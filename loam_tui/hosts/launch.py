@@ -13,12 +13,6 @@ from loam_tui.base.text import printable
 from loam_tui.hosts.catalog import HOSTS
 
 MAX_BRIEF = 30_000  # characters; Linux takes 128 kB in one argument
-_COMMANDS = {
-    "claude": ("claude",),
-    "codex": ("codex",),
-    "gemini": ("gemini", "-i"),
-    "cursor": ("cursor-agent",),
-}
 
 
 class Agent(NamedTuple):
@@ -30,8 +24,8 @@ class Agent(NamedTuple):
 def installed_agents() -> list[Agent]:
     """Those on PATH. A relative entry would find a program in the cloned repository, so it is skipped."""
     path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
-    found = ((name, shutil.which(program, path=path), rest) for name, (program, *rest) in _COMMANDS.items())
-    return [Agent(name, HOSTS[name].title, (program, *rest)) for name, program, rest in found if program]
+    found = ((host, shutil.which(host.programs[0], path=path)) for host in HOSTS.values())
+    return [Agent(host.name, host.title, (program, *host.prompt_flags)) for host, program in found if program]
 
 
 def find_agent(name: str = "") -> Agent:
@@ -43,7 +37,7 @@ def find_agent(name: str = "") -> Agent:
     if agents:
         cause = f"{name} is not installed" if name else "More than one agent is installed"
         raise LoamError(f"{cause}; choose {' or '.join(agent.name for agent in agents)}.")
-    programs = ", ".join(command[0] for command in _COMMANDS.values())
+    programs = ", ".join(host.programs[0] for host in HOSTS.values())
     raise LoamError(f"No agent is on PATH ({programs}). Install one, or copy the brief.")
 
 

@@ -10,8 +10,7 @@ TYPE_CHECKING = False  # importing typing would slow the events that need nothin
 if TYPE_CHECKING:
     from loam_tui.scars.guard import Guard
 
-_PATIENCE = {BEFORE: 1.0}  # seconds to wait for a locked store
-_LONG_PATIENCE = 3.0
+_PATIENCE_BEFORE, _PATIENCE_AFTER = 1, 3  # seconds to wait for a locked store
 _READERS = ("cat", "sed", "head", "tail", "less", "more", "bat", "nl", "awk")
 
 
@@ -47,7 +46,7 @@ def react(event: Event, files: ScarFiles, host: str, adapter: Adapter) -> str | 
 def _guard(event: Event, files: ScarFiles) -> "Guard":
     from loam_tui.scars.guard import Guard
 
-    return Guard(files, event.session, _PATIENCE.get(event.kind, _LONG_PATIENCE))
+    return Guard(files, event.session, _PATIENCE_BEFORE if event.kind == BEFORE else _PATIENCE_AFTER)
 
 
 def _after(event: Event, files: ScarFiles, session: Session) -> str | None:

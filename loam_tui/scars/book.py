@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from loam_tui.base.errors import LoamError
@@ -10,12 +10,25 @@ from loam_tui.base.settings import Settings, load_settings
 from loam_tui.base.text import age, one_line, printable
 from loam_tui.scars import live
 from loam_tui.scars.files import FAULTS, ScarFiles
-from loam_tui.scars.learning import MAX_ACTION, MAX_ERROR, with_witness
 from loam_tui.scars.masking import clean
 from loam_tui.scars.matching import significant
-from loam_tui.scars.model import ACTIVE, BLOCKING, CLEARED, NOTE, STATES, WATCHING, Scar, healed, scar_id
+from loam_tui.scars.model import (
+    ACTIVE,
+    BLOCKING,
+    CLEARED,
+    MAX_ACTION,
+    MAX_ERROR,
+    NOTE,
+    STATES,
+    WATCHING,
+    Scar,
+    healed,
+    scar_id,
+)
 from loam_tui.scars.reflex import Line, Reflex, first_unexcused
 from loam_tui.scars.store import Store, Table
+
+_CLEARABLE = (*ACTIVE, NOTE)
 
 
 class ScarBook:
@@ -109,7 +122,7 @@ class ScarBook:
     def clearable(self) -> list[Scar]:
         """What clearing all removes: also scars that are only lifted for now, and notes."""
         with self.reading() as table:
-            return table.in_states(*ACTIVE, NOTE)
+            return table.in_states(*_CLEARABLE)
 
     def clear_faults(self) -> None:
         with _explained():
@@ -129,9 +142,8 @@ class ScarBook:
     def faults(self) -> list[str]:
         """What went wrong in the hook during the last day, newest first."""
         with _explained():
-            return [f"{age(time.time() - when)} ago: {one_line(text)}" for when, text in self.files.faults()][
-                ::-1
-            ]
+            faults = self.files.faults()
+        return [f"{age(time.time() - when)} ago: {one_line(text)}" for when, text in reversed(faults)]
 
     def record(
         self, context: str, action: str, error: str, alternative: str | None = None, cwd: str | None = None
@@ -168,9 +180,9 @@ class ScarBook:
             recorded_at=now,
             by_hand=True,
             folder=os.path.relpath(line.cwd, self.root),
-            facts=tuple((name, clean(value, MAX_ACTION)) for name, value in live.facts()),
+            facts=live.facts(),
             program=steps[0].program,
-            cause=cause and with_witness(cause, self.root, line.cwd),
+            cause=cause and live.with_witness(cause, self.root, line.cwd),
             machine=live.machine(),
             failed_at=now,
         )
@@ -183,18 +195,21 @@ class ScarBook:
         self.settle(reflex)
         return scar and reflex.explain(scar, blocks=True)
 
-    def find(self, wanted: str) -> Scar:
-        """The active scar or note with this id, or the only one whose id starts so."""
+    def find(self, ids: Iterable[str]) -> list[Scar]:
+        """The active scars or notes with these ids. Any unique start of an id will do, here and below."""
         with self.reading() as table:
-            return _find(table, wanted, (*ACTIVE, NOTE))
+            return list(dict.fromkeys(_find(table, wanted, _CLEARABLE) for wanted in ids))
 
-    def retry(self, wanted: str) -> None:
+    def retry(self, wanted: str) -> Scar:
         """Let one attempt through."""
-        self._change([wanted], ACTIVE, lambda scar: scar._replace(excused=True))
+        with self.writing() as table:
+            table.put(scar := _find(table, wanted, ACTIVE)._replace(excused=True))
+        return scar
 
     def clear(self, ids: Iterable[str]) -> None:
-        ended = time.time()
-        self._change(ids, STATES, lambda scar: scar._replace(state=CLEARED, ended_at=ended, armed=""))
+        with self.writing() as table:
+            for scar in [_find(table, wanted, _CLEARABLE) for wanted in ids]:
+                table.put(scar._replace(state=CLEARED, ended_at=time.time(), armed=""))
 
     def restore(self, ids: Iterable[str]) -> None:
         """Undo `clear`. A scar that has since come back, or been dropped, is left as it is."""
@@ -203,11 +218,6 @@ class ScarBook:
                 if scar.state == CLEARED:
                     state = BLOCKING if scar.by_hand or scar.cause else WATCHING if scar.action else NOTE
                     table.put(scar._replace(state=state, ended_at=time.time(), excused=False))
-
-    def _change(self, ids: Iterable[str], states: tuple[str, ...], change: Callable[[Scar], Scar]) -> None:
-        with self.writing() as table:
-            for wanted in ids:
-                table.put(change(_find(table, wanted, states)))
 
 
 def _find(table: Table, wanted: str, states: tuple[str, ...]) -> Scar:

@@ -58,8 +58,8 @@ def describe(cause: Cause) -> str:
 def remedy(cause: Cause) -> str:
     if cause.sort == "environment":
         return "Using a virtual environment"
-    if cause.kind in (FLAG, SUBCOMMAND):
-        return f"Upgrading or changing {cause.owner.partition(' ')[0]}"
+    if cause.is_rejection:
+        return f"Upgrading or changing {cause.tool}"
     return f"Installing {cause.name}"
 
 
@@ -132,7 +132,7 @@ def is_lifted_by(cause: Cause, step: Step, by_hand: bool = False) -> bool:
     if any(is_lifted_by_file(cause, path) for path in effects.touched(step)):
         return True
     if effects.moves_the_tree(step):
-        return not by_hand and _may_be_in_the_tree(cause)
+        return not by_hand and may_be_in_the_tree(cause)
     if (packages := effects.installed(step)) is None:
         return False
     if not by_hand and (cause.kind != PREREQUISITE or not effects.is_package_install(step)):
@@ -145,17 +145,16 @@ def is_lifted_by(cause: Cause, step: Step, by_hand: bool = False) -> bool:
     return not packages or bool(is_system) or names_package(cause, step)
 
 
-def _may_be_in_the_tree(cause: Cause) -> bool:
+def may_be_in_the_tree(cause: Cause) -> bool:
     """Whether another revision of the project could define what is missing."""
     if cause.kind == MODULE:
         return cause.name not in effects.PROJECT_TOOLS | {"pip"}
-    return cause.kind in (FLAG, SUBCOMMAND) and is_local(cause)
+    return cause.is_rejection and is_local(cause)
 
 
 def names_package(cause: Cause, step: Step) -> bool:
     """Whether a step installs a package that is named after the cause."""
-    subject = cause.owner if cause.kind in (FLAG, SUBCOMMAND) else cause.name
-    wanted = _plain(subject.partition(" ")[0].partition(".")[0])
+    wanted = _plain((cause.tool if cause.is_rejection else cause.name).partition(".")[0])
     packages = map(_plain, effects.installed(step) or ())
     return any(wanted in name or _PACKAGES.get(wanted, wanted) in name for name in packages)
 
@@ -168,8 +167,8 @@ def is_lifted_by_file(cause: Cause, path: str) -> bool:
     """Whether writing this file may have taken the cause away."""
     parts = path.replace("\\", "/").rstrip("/").split("/")
     stem = os.path.splitext(parts[-1])[0]
-    if cause.kind in (FLAG, SUBCOMMAND):
-        program = cause.owner.partition(" ")[0]
+    if cause.is_rejection:
+        program = cause.tool
         settings = {f".{program}", f".{program}config", f".{program}rc"}
         if stem in (program, f"{program}-{cause.name}") or not settings.isdisjoint(parts[-2:]):
             return True

@@ -13,9 +13,8 @@ from loam_tui.base.files import replace_file
 from loam_tui.base.places import SETTINGS_FILE, is_inside
 from loam_tui.base.settings import KEYS
 from loam_tui.scars.book import ScarBook
-from loam_tui.scars.learning import MAX_ACTION, MAX_ERROR
 from loam_tui.scars.masking import clean, mask
-from loam_tui.scars.model import NOTE, Scar, encode, from_row, scar_id
+from loam_tui.scars.model import MAX_ACTION, MAX_ERROR, NOTE, Scar, encode, from_row, portable, scar_id
 
 MAX_BYTES = 64_000_000
 _SETTINGS = ("storage", "max_scars", "reflex_threshold")
@@ -30,7 +29,7 @@ class Imported(NamedTuple):
 
 
 def export(book: ScarBook) -> list[str]:
-    return [encode(scar._replace(armed="", excused=False)) for scar in book.everything()]
+    return [encode(portable(scar)) for scar in book.everything()]
 
 
 def import_bytes(book: ScarBook, data: bytes) -> Imported:
@@ -46,7 +45,7 @@ def import_bytes(book: ScarBook, data: bytes) -> Imported:
     except (ValueError, RecursionError):
         whole = None
     if isinstance(whole, dict) and "skills" in whole:
-        return _import_settings(book.root, whole["skills"])
+        return _import_settings(book, whole["skills"])
     lines = [*map(json.dumps, whole if isinstance(whole, list) else [whole])] if whole else text.split("\n")
     found, problems = [], []
     for number, line in enumerate(lines, 1):
@@ -89,15 +88,13 @@ def _scar(book: ScarBook, row: Any) -> Scar:
     scar = from_row(row)
     if not re.fullmatch(r"[0-9a-z]{1,40}", scar.id) or (not scar.action and not scar.error):
         raise ValueError("it has no usable id, or says nothing")
-    return scar._replace(
+    return portable(scar)._replace(
         action=clean(scar.action, MAX_ACTION),
         context=clean(scar.context, MAX_ERROR),
         error=clean(scar.error, MAX_ERROR),
         alternative=scar.alternative and clean(scar.alternative, MAX_ACTION),
         recent=tuple(map(mask, scar.recent)),
         facts=tuple((name, mask(f"{name}={value}").partition("=")[2]) for name, value in scar.facts),
-        armed="",
-        excused=False,
     )
 
 
@@ -106,10 +103,10 @@ def _moment(given: object) -> float:
         when = datetime.fromisoformat(str(given))
     except ValueError:
         return time.time()
-    return max(0, when.replace(tzinfo=when.tzinfo or UTC).timestamp())
+    return min(max(0, when.replace(tzinfo=when.tzinfo or UTC).timestamp()), time.time())
 
 
-def _import_settings(root: str, skills: object) -> Imported:
+def _import_settings(book: ScarBook, skills: object) -> Imported:
     configs = [
         skill.get("config")
         for skill in (skills if isinstance(skills, list) else ())
@@ -125,12 +122,12 @@ def _import_settings(root: str, skills: object) -> Imported:
         except ValueError:
             raise LoamError(f"{name} must be {wanted}, not {config[name]!r}. Nothing was changed.") from None
     problems = [
-        f"{name} was left out: only {', '.join(_SETTINGS)} are taken" for name in config.keys() - values
+        f"{name} was left out: only {', '.join(_SETTINGS)} are taken" for name in config if name not in values
     ]
-    if values.get("storage") == "redis":
+    if values.get("storage") == "redis" and not book.settings.scars_redis_url:
         problems.append("scars stay local until you set LOAM_SCARS_REDIS_URL")
     if values:
-        _write_settings(root, values)
+        _write_settings(book.root, values)
     return Imported(settings=tuple(values.items()), problems=tuple(problems))
 
 

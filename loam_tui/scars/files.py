@@ -56,11 +56,9 @@ class ScarFiles:
 
     def write(self, name: str, text: str) -> None:
         """Replace a file in one step."""
-        path = self.prepare(name)
-        draft = f"{path}.{os.urandom(6).hex()}"
-        with open(draft, "xb", opener=private) as file:
-            file.write(text.encode(errors="replace"))
-        os.replace(draft, path)
+        from loam_tui.base.files import replace_file
+
+        replace_file(self.prepare(name), text.encode(errors="replace"), mode=0o600, durable=False)
 
     def remove(self, name: str) -> None:
         try:

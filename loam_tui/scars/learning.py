@@ -11,10 +11,10 @@ from loam_tui.scars.matching import significant
 from loam_tui.scars.model import (
     ACTIVE,
     BLOCKING,
-    FLAG,
+    MAX_ACTION,
+    MAX_ERROR,
     PREREQUISITE,
     PROGRAM,
-    SUBCOMMAND,
     WATCHING,
     Cause,
     Scar,
@@ -27,8 +27,6 @@ from loam_tui.scars.shell import parse
 from loam_tui.scars.steps import Step, family
 from loam_tui.scars.store import Table
 
-MAX_ACTION = 4000
-MAX_ERROR = 2000
 _MAX_OUTPUT = 20_000
 _TRIES = 3  # commands after a failure that may be its alternative
 _CUT_SHORT = (124, 130, 137, 143)  # time-outs and signals
@@ -79,7 +77,7 @@ class Lesson:
 
     def _defines(self, cause: Cause, path: str) -> bool:
         """Whether an edited source file now names a rejected word, as when the tool is the project itself."""
-        if cause.kind not in (FLAG, SUBCOMMAND) or cause.owner.split()[0] in effects.PLAIN_TOOLS:
+        if not cause.is_rejection or cause.tool in effects.PLAIN_TOOLS:
             return False
         if not os.path.realpath(path).startswith(self.reflex.root + os.sep) or path.endswith(".md"):
             return False
@@ -151,31 +149,31 @@ class Lesson:
             cause, step = found
             error = clean(_up_to(cause, clean(result.output, _MAX_OUTPUT, line.secrets)), MAX_ERROR)
             folder = line.folder(step) or line.cwd
-            cause = with_witness(cause, reflex.root, folder)
+            cause = live.with_witness(cause, reflex.root, folder)
             scope = live.sub_project(reflex.root, folder) if causes.is_local(cause) else "."
             about = " ".join(sorted(step.operands)) if cause.kind == PREREQUISITE else ""
             identity = scar_id(reflex.machine, scope, *cause[:3], about)
             asked_for = {PROGRAM: family(cause.name), PREREQUISITE: step.program}
-            scar = Scar(identity, action, "", error, BLOCKING, cause=cause, scope=scope)
-            scar = scar._replace(program=asked_for.get(cause.kind) or family(step.typed))
+            program = asked_for.get(cause.kind) or family(step.typed)
+            scar = Scar(identity, action, "", error, BLOCKING, program=program, cause=cause, scope=scope)
             self._supersede(line)
         else:
             folder = line.cwd
-            identity = scar_id(reflex.machine, os.path.relpath(folder, reflex.root), line.text)
+            identity = self._watching_id(line)
             repeats = not (
                 line.secrets
                 or result.exit_code in _CUT_SHORT
                 or effects.may_pass_by_itself(line.steps, result.output[-_MAX_OUTPUT:])
             )
             armed = reflex.holder(session.name) if repeats else ""
-            scar = Scar(identity, action, "", error, WATCHING, armed=armed)
-            scar = scar._replace(program=significant(line.steps)[-1].program)
+            program = significant(line.steps)[-1].program
+            scar = Scar(identity, action, "", error, WATCHING, program=program, armed=armed)
         relative = os.path.relpath(folder, reflex.root)
         scar = scar._replace(
             context=_context(relative, session.recent),
             folder=relative,
             recent=tuple(session.recent),
-            facts=tuple((name, clean(value, MAX_ACTION)) for name, value in live.facts()),
+            facts=live.facts(),
             machine=reflex.machine,
             recorded_at=now,
             failed_at=now,
@@ -189,10 +187,12 @@ class Lesson:
             )
         self.changes[scar.id] = self.failure = scar
 
+    def _watching_id(self, line: Line) -> str:
+        return scar_id(self.reflex.machine, os.path.relpath(line.cwd, self.reflex.root), line.text)
+
     def _supersede(self, line: Line) -> None:
         """A cause now explains this line, so the scar that only watched it has had its day."""
-        relative = os.path.relpath(line.cwd, self.reflex.root)
-        if (old := self.table.get(scar_id(self.reflex.machine, relative, line.text))) and old.state in ACTIVE:
+        if (old := self.table.get(self._watching_id(line))) and old.state in ACTIVE:
             self._heal(old)
 
     def _succeeded(self, line: Line, session: Session | None) -> None:
@@ -256,18 +256,6 @@ def _does_the_job(old: Step, new: Step) -> bool:
     if not wanted:
         return (old.program, old.split()[0]) == (new.program, new.split()[0]) and old.runner != new.runner
     return len(wanted & set(new.args)) * 2 > len(wanted)
-
-
-def with_witness(cause: Cause, root: str, folder: str) -> Cause:
-    """The cause, with what the file system shows of it now."""
-    search = os.environ.get("PATH", "")
-    if cause.kind in (FLAG, SUBCOMMAND):
-        program = cause.owner.partition(" ")[0]
-        found = os.path.realpath(live.which(program, folder, search) or os.sep)
-        is_installed = family(program) in effects.PROJECT_TOOLS | {"pip", "python"}
-        if found.startswith(root + os.sep) and not is_installed:
-            cause = cause._replace(sort="own")
-    return cause._replace(witness=live.witness(cause, folder, search))
 
 
 def _context(folder: str, recent: list[str]) -> str:

@@ -6,9 +6,11 @@ import time
 
 from loam_tui.base.places import STATE
 from loam_tui.scars.causes import MANIFESTS, is_local
+from loam_tui.scars.effects import PROJECT_TOOLS
 from loam_tui.scars.files import read_text
-from loam_tui.scars.model import FLAG, MODULE, PROGRAM, SUBCOMMAND, Cause, scar_id
-from loam_tui.scars.steps import Step
+from loam_tui.scars.masking import clean
+from loam_tui.scars.model import FLAG, MAX_ACTION, MODULE, PROGRAM, Cause, scar_id
+from loam_tui.scars.steps import Step, family
 
 _NOT_SOURCE = {".git", STATE, "node_modules", "__pycache__", ".venv", "venv", ".tox", ".mypy_cache"}
 _WALK_SECONDS = 0.25
@@ -38,7 +40,8 @@ def machine() -> str:
 def facts() -> tuple[tuple[str, str], ...]:
     """What about the environment could explain a failure."""
     names = ("SHELL", "VIRTUAL_ENV", "CONDA_DEFAULT_ENV", "PATH")
-    return (("os", sys.platform), *((name, os.environ[name]) for name in names if os.environ.get(name)))
+    found = ((name, clean(value, MAX_ACTION)) for name in names if (value := os.environ.get(name)))
+    return (("os", sys.platform), *found)
 
 
 def sub_project(root: str, folder: str) -> str:
@@ -56,22 +59,31 @@ def which(name: str, folder: str, search: str) -> str | None:
     return next((path for path in paths if os.access(path, os.X_OK) and os.path.isfile(path)), None)
 
 
+def with_witness(cause: Cause, root: str, folder: str) -> Cause:
+    """The cause, with what the file system shows of it now."""
+    search = os.environ.get("PATH", "")
+    if cause.is_rejection:
+        found = os.path.realpath(which(cause.tool, folder, search) or os.sep)
+        if found.startswith(root + os.sep) and family(cause.tool) not in PROJECT_TOOLS | {"pip", "python"}:
+            cause = cause._replace(sort="own")
+    return cause._replace(witness=witness(cause, folder, search))
+
+
 def witness(cause: Cause, folder: str, search: str) -> str:
     """What the file system shows of a cause: where the missing thing is, or the rejecting tool's version."""
     if not (found := locate(cause, folder, search)):
         return ""
-    if cause.kind in (FLAG, SUBCOMMAND):
+    if cause.is_rejection:
         return f"{os.stat(found).st_size} {os.stat(found).st_mtime_ns}"
     return found if cause.sort == "environment" else os.path.realpath(found)
 
 
 def locate(cause: Cause, folder: str, search: str) -> str:
     """The file that a cause is about: the missing thing, or the tool that refused. Empty if there is none."""
-    program = cause.owner.partition(" ")[0]
-    if cause.kind in (FLAG, SUBCOMMAND):
-        found = which(f"{program}-{cause.name}", folder, search) or which(program, folder, search)
+    if cause.is_rejection:
+        found = which(f"{cause.tool}-{cause.name}", folder, search) or which(cause.tool, folder, search)
     elif cause.sort == "environment":
-        found = which(program or "pip", folder, search)
+        found = which(cause.tool or "pip", folder, search)
     elif cause.kind == PROGRAM or cause.sort == "program":
         own = _nearest(folder, f".venv/bin/{cause.name}") if cause.kind == PROGRAM and cause.owner else None
         found = own or which(cause.name, folder, search)
@@ -85,10 +97,9 @@ def locate(cause: Cause, folder: str, search: str) -> str:
 
 def add_ons(cause: Cause, folder: str, search: str) -> list[str]:
     """What changes when a tool gains a flag or subcommand from a plug-in."""
-    program = cause.owner.partition(" ")[0]
-    paths = [os.path.join(folder, os.path.expanduser(path)) for path in _ADD_ONS.get(program, ())]
+    paths = [os.path.join(folder, os.path.expanduser(path)) for path in _ADD_ONS.get(cause.tool, ())]
     if is_local(cause):
-        paths += [_nearest(folder, "node_modules") or "", *_site_packages(program, True, folder, search)]
+        paths += [_nearest(folder, "node_modules") or "", *_site_packages(cause.tool, True, folder, search)]
     return paths
 
 

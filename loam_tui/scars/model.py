@@ -15,6 +15,8 @@ STATES = (*ACTIVE, HEALED, CLEARED, NOTE)
 PROGRAM, MODULE, PREREQUISITE, FLAG, SUBCOMMAND = "program", "module", "prerequisite", "flag", "subcommand"
 KINDS = (PROGRAM, MODULE, PREREQUISITE, FLAG, SUBCOMMAND)
 
+MAX_ACTION, MAX_ERROR = 4000, 2000  # characters kept
+
 
 class Cause(NamedTuple):
     """What an error says is missing or rejected."""
@@ -24,6 +26,16 @@ class Cause(NamedTuple):
     owner: str = ""  # who lacks or rejects it, as typed: `python3`, `gh pr diff`
     sort: str = ""  # of a prerequisite: module, program, header or environment; "own" for the project's tool
     witness: str = ""  # what the file system showed at the failure
+
+    @property
+    def is_rejection(self) -> bool:
+        """Whether a tool refused a word; otherwise something is missing."""
+        return self.kind in (FLAG, SUBCOMMAND)
+
+    @property
+    def tool(self) -> str:
+        """The owner's program: `gh` for `gh pr diff`."""
+        return self.owner.partition(" ")[0]
 
 
 class Scar(NamedTuple):
@@ -53,6 +65,10 @@ class Scar(NamedTuple):
     armed: str = ""  # the worktree and agent session in which nothing has changed since the failure
     excused: bool = False  # the next attempt goes through
 
+    @property
+    def last_error_line(self) -> str:
+        return self.error.strip().rpartition("\n")[2]
+
 
 def scar_id(*identity: str) -> str:
     """The same failure always gets the same id, so writers that race make one scar."""
@@ -60,18 +76,19 @@ def scar_id(*identity: str) -> str:
 
 
 def healed(scar: Scar) -> Scar:
-    return scar._replace(state=HEALED, ended_at=time.time(), armed="", excused=False)
+    return portable(scar)._replace(state=HEALED, ended_at=time.time())
 
 
-def to_row(scar: Scar) -> dict[str, Any]:
-    row = {"version": FORMAT, **scar._asdict(), "facts": dict(scar.facts)}
-    row["cause"] = scar.cause and scar.cause._asdict()
-    del row["reason"], row["heals"]
-    return row
+def portable(scar: Scar) -> Scar:
+    """A scar without what belongs to one working copy."""
+    return scar._replace(armed="", excused=False)
 
 
 def encode(scar: Scar) -> str:
-    return json.dumps(to_row(scar))
+    row = {"version": FORMAT, **scar._asdict(), "facts": dict(scar.facts)}
+    row["cause"] = scar.cause and scar.cause._asdict()
+    del row["reason"], row["heals"]
+    return json.dumps(row)
 
 
 def from_row(row: Any) -> Scar:

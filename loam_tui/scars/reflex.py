@@ -12,12 +12,10 @@ from loam_tui.scars.masking import mask
 from loam_tui.scars.matching import matches, significant
 from loam_tui.scars.model import (
     BLOCKING,
-    FLAG,
     HEALED,
     MODULE,
     PREREQUISITE,
     PROGRAM,
-    SUBCOMMAND,
     WATCHING,
     Scar,
 )
@@ -38,7 +36,7 @@ class Line:
         self.is_too_long = len(command) > MAX_COMMAND
         self.secrets: list[str] = []
         self.text = "" if self.is_too_long else mask(command.strip(), self.secrets)
-        self.steps = parse(self.text if self.text else command)
+        self.steps = parse(self.text or command)
         self.cwd = os.path.realpath(cwd)
 
     def rewind(self) -> None:
@@ -164,7 +162,7 @@ class Reflex:
         if folder is None or live.sub_project(self.root, folder) != scar.scope:
             return False
         # A module may be a file in another folder, which only a look at that folder can rule out.
-        may_be_a_file = scar.cause.kind == MODULE and scar.cause.name not in effects.PROJECT_TOOLS | {"pip"}
+        may_be_a_file = scar.cause.kind == MODULE and causes.may_be_in_the_tree(scar.cause)
         return not may_be_a_file or folder == self.place(scar) or os.path.isdir(folder)
 
     def place(self, scar: Scar) -> str:
@@ -206,7 +204,7 @@ class Reflex:
             return True
         searches = self._searches(scar, folder)
         seen = {live.witness(cause, folder, search) for search in searches} - {""}
-        if cause.kind in (FLAG, SUBCOMMAND):
+        if cause.is_rejection:
             if cause.sort == "own" and live.changed_since(self.root, scar.failed_at):
                 return True
             add_ons = (path for search in searches for path in live.add_ons(cause, folder, search))

@@ -47,5 +47,5 @@ class Session:
     def restart(self) -> None:
         """The agent's context is new, so it has been told nothing. Long-gone sessions are dropped too."""
         for name, written in self._files.times("sessions").items():
-            if time.time() - written > LIFE or (name.startswith(self._file) and name.endswith(".told")):
+            if time.time() - written > LIFE or (name.startswith(f"{self._file}.") and name.endswith(".told")):
                 self._files.remove(name)

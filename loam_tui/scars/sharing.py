@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from loam_tui.base import places
 from loam_tui.scars.files import FORMAT, ScarFiles, read_text
 from loam_tui.scars.masking import mask
-from loam_tui.scars.model import ACTIVE, Scar, encode, from_row, scar_id
+from loam_tui.scars.model import ACTIVE, Scar, encode, from_row, portable, scar_id
 from loam_tui.scars.store import Store, Table
 
 if TYPE_CHECKING:
@@ -112,7 +112,9 @@ class Server:
             merged = {}
             for key in {*rows, *theirs}:
                 ours, base = map(_decode, rows.get(key, (None, None)))
-                merged[key] = _merge(ours, base if epoch and epoch == known_epoch else None, theirs.get(key))
+                is_damaged = key in theirs and theirs[key] is None  # which is no deletion
+                has_base = epoch and epoch == known_epoch and not is_damaged
+                merged[key] = _merge(ours, base if has_base else None, theirs.get(key))
             changed = {key: scar for key, scar in merged.items() if scar != theirs.get(key)}
             pipe.multi()
             for key, scar in changed.items():
@@ -143,9 +145,8 @@ def _unsent(table: Table) -> bool:
 
 
 def _decode(body: str | bytes | None) -> Scar | None:
-    """A scar without what belongs to one working copy."""
     try:
-        return from_row(json.loads(body))._replace(armed="", excused=False) if body else None
+        return portable(from_row(json.loads(body))) if body else None
     except ValueError:
         return None  # one bad row must not hide the rest
 

@@ -32,7 +32,7 @@ def test_the_parser_and_store_are_loaded_only_for_a_candidate(agent):
         set(start(agent).communicate(json.dumps(before(agent, line)).encode())[1].decode().split())
         for line in ("ls", "make deploy")
     )
-    assert {"sqlite3", "tree_sitter", "tomllib"} <= full - quick
+    assert {"sqlite3", "tree_sitter", "loam_tui.base.settings"} <= full - quick
     assert not HEAVY & full
 
 
@@ -160,6 +160,14 @@ def test_each_notice_is_given_once_to_each_agent(agent):
     agent.send("SessionStart", source="compact")
     assert "check_token" in agent.runs("cd wiki && sed -n 1,9p auth.md")
     assert "wiki/auth.md" in agent.runs("echo '' >> src/auth.py")
+
+
+@pytest.mark.usefixtures("wiki")
+def test_a_start_leaves_a_session_with_a_longer_name_alone(agent):
+    other = Agent(agent.root, f"{agent.session}2")
+    assert other.uses("Read", "wiki/auth.md")
+    agent.send("SessionStart")
+    assert not other.uses("Read", "wiki/auth.md")
 
 
 @pytest.mark.usefixtures("wiki")

@@ -153,3 +153,18 @@ def test_doctor_runs_no_program_that_a_repository_names(project):
     project.write({CLAUDE: wiring.with_hooks(None, HOSTS["claude"], f"{planted} claude || true")})
     assert problems(project)
     assert not os.path.exists(project.root / "ran")
+
+
+def test_a_folder_that_only_begins_like_home_is_shown_in_full(project, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", folder := f"{Path.home()}-work")
+    changes = project.json("install", "codex", "claude", "--user", "--no-skills", "--dry-run")["changes"]
+    assert [change["path"] for change in changes] == [f"{folder}/hooks.json", f"~/{CLAUDE}"]
+
+
+def test_doctor_finds_codexs_approval_in_linked_settings(project, tmp_path):
+    project.run("install", "codex", "--yes")
+    assert "not approved" in project.run("doctor").stdout
+    (kept := tmp_path / "dotfile.toml").write_text(f'[hooks.state."{project.root}/.codex/hooks.json:a"]\n')
+    (Path.home() / ".codex").mkdir()
+    (Path.home() / ".codex/config.toml").symlink_to(kept)
+    assert "not approved" not in project.run("doctor").stdout

@@ -107,3 +107,21 @@ def test_tetra_scar_settings_are_merged_and_cannot_name_a_server(project):
     assert project.read(".loam.toml") == (
         "# ours\r\n[scars]\r\nreflex_threshold = 0.9\r\nmax_scars = 50  # few\r\n[lint]\r\nignore = []\r\n"
     )
+
+
+def test_importing_redis_storage_asks_for_a_server_only_if_none_is_set(project, redis_server):
+    given = json.dumps({"skills": [{"type": "someone/tetra-scar", "config": {"storage": "redis"}}]})
+    assert project.json("scar", "--import", "-", stdin=given)["problems"] == []
+
+
+def test_a_note_dated_in_the_far_future_does_not_damage_the_store(project):
+    project.run("scar", "--import", "-", stdin=json.dumps({**TETRA, "created_at": "9999-12-31"}))
+    assert project.json("scar")["notes"] == ["Tagged early: Tag after CI"]
+
+
+def test_an_imported_cause_with_no_owner_does_not_break_the_hook(project, agent):
+    row = {"version": 1, "id": "a", "action": "make -x", "state": "blocking", "by_hand": True}
+    project.run("scar", "--import", "-", stdin=json.dumps({**row, "cause": {"kind": "flag", "name": "-x"}}))
+    agent.book.record("", "npm publish", "no")
+    agent.uses("Edit", "a.py")
+    assert (len(agent.book.active()), agent.book.faults()) == (2, [])

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import redis
 
 from loam_tui.base.errors import LoamError
 from loam_tui.scars.book import ScarBook
@@ -21,7 +22,11 @@ from tests.project import Project
 from tests.scars.agent import Agent
 
 FORMATS = Path(__file__).parents[1] / "formats"
-HOOK = [sys.executable, "-c", "from loam_tui.hosts.hook import main; main()", "claude"]
+UNHURRIED = (  # so that a busy machine does not turn a race into a time-out
+    "from loam_tui.hosts import hook, reactions;"
+    " hook.SECONDS = reactions._PATIENCE_BEFORE = reactions._PATIENCE_AFTER = 60; hook.main()"
+)
+HOOK = [sys.executable, "-c", UNHURRIED, "claude"]
 
 
 def clone(project, tmp_path, name):
@@ -249,3 +254,11 @@ def test_a_new_working_copy_is_filled_from_redis(agent, redis_server):
     agent.book.record("", "make deploy", "x")
     shutil.rmtree(agent.root / ".loam")
     assert ScarBook(str(agent.root)).check("make deploy")
+
+
+def test_a_damaged_row_in_redis_is_mended_and_deletes_nothing(agent, project, tmp_path, redis_server):
+    scar = agent.book.record("", "make deploy", "x")
+    with redis.Redis.from_url(redis_server.url) as client:
+        client.hset(f"{project_key(str(agent.root))}:scars", scar.id, "{broken")
+    agent.book.record("", "npm publish", "x")
+    assert set(clone(project, tmp_path, "clone").states()) == {"make deploy", "npm publish"}

@@ -27,10 +27,6 @@ class Remark(NamedTuple):
     text: str
 
 
-def _last_line(error: str) -> str:
-    return (error.strip().splitlines() or [""])[-1]
-
-
 def _command(text: str) -> Line:
     return Line(Text(text, "bold"), Text("$ ", "muted"), fill="block")
 
@@ -92,7 +88,7 @@ class ScarsPane(Pane[Scar | Remark]):
             symbol, tone = ("!", "error") if item.kind == "fault" else ("·", "muted")
             return Row(symbol, f"{item.kind}: {item.text}", "", tone)
         symbol, tone = ("■", "error") if item.state == BLOCKING else ("○", "warning")
-        return Row(symbol, item.action, f"{item.state}: {_last_line(item.error)}", tone)
+        return Row(symbol, item.action, f"{item.state}: {item.last_error_line}", tone)
 
     def summary(self, snapshot: Snapshot) -> str:
         counts, faults = snapshot.counts, len(snapshot.scars.faults)
@@ -189,7 +185,7 @@ class ScarsPane(Pane[Scar | Remark]):
                 yield muted("Type a command to see whether the hook would block it. It is not run.")
             elif scar := book.check(command):
                 yield from (headline("blocked", "error", scar.reason), "")
-                said = [("Scar", f"{scar.id}  {scar.action}"), ("Error", _last_line(scar.error))]
+                said = [("Scar", f"{scar.id}  {scar.action}"), ("Error", scar.last_error_line)]
                 yield from fields([*said, ("Instead", scar.alternative)])
             else:
                 yield headline("not blocked", "success", "No scar stops this command.")
