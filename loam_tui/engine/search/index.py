@@ -5,11 +5,12 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from loam_tui.base.cache import Cache
-from loam_tui.engine.search_words import words_of
+from loam_tui.engine.search.words import Term, words_of
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start
 from loam_tui.memory.markdown import blob_id
@@ -42,39 +43,35 @@ def _columns(document: Document, text: str) -> list[list[str]]:
     return [words + names for words, names in (words_of("\n".join(part)) for part in (name, outline, body))]
 
 
+def _expression(term: Term) -> str:
+    """Words hold only letters and digits, so in quotes they are never FTS5's syntax."""
+    phrases = [f'"{" ".join(term.words)}"' + "*" * term.prefix, *(f'"{word}"' for word in term.others)]
+    return f"({' OR '.join(phrases)})"
+
+
 class Reader:
-    """Queries, in FTS5's syntax, over an index that matches one snapshot."""
+    """Queries over an index that matches one snapshot."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self.paths: dict[int, str] = dict(database.execute("SELECT id, path FROM files"))
-        self._vocabulary: dict[str, int] | None = None
-        self._matching: dict[str, frozenset[int]] = {}
+        self.matching = lru_cache(_KEPT_ANSWERS)(self._matching)  # a query being typed repeats its words
 
-    def matching(self, expression: str) -> frozenset[int]:
-        """The files that match. Answers are kept, as a query that is being typed repeats its first words."""
-        if expression not in self._matching:
-            if len(self._matching) >= _KEPT_ANSWERS:
-                del self._matching[next(iter(self._matching))]
-            self._matching[expression] = self._match(expression)
-        return self._matching[expression]
-
-    def _match(self, expression: str) -> frozenset[int]:
-        (ids,) = self._database.execute(
-            "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?", [expression]
-        ).fetchone()
+    def _matching(self, term: Term) -> frozenset[int]:
+        query = "SELECT group_concat(rowid) FROM texts WHERE texts MATCH ?"
+        (ids,) = self._database.execute(query, [_expression(term)]).fetchone()
         return frozenset(map(int, ids.split(",") if ids else ()))
 
-    def scores(self, expression: str) -> dict[int, float]:
-        """BM25, in which a word of the name counts most, and then one of a heading."""
+    def scores(self, terms: Sequence[Term]) -> dict[int, float]:
+        """BM25 for any of the terms, in which a word of the name counts most, and then one of a heading."""
         query = "SELECT rowid, -bm25(texts, 8, 3, 1) FROM texts WHERE texts MATCH ?"
-        return dict(self._database.execute(query, [expression]))
+        expression = " OR ".join(map(_expression, dict.fromkeys(terms)))
+        return dict(self._database.execute(query, [expression])) if terms else {}
 
+    @cached_property
     def vocabulary(self) -> dict[str, int]:
         """Each word, with the number of files that have it."""
-        if self._vocabulary is None:
-            self._vocabulary = dict(self._database.execute("SELECT term, doc FROM vocabulary"))
-        return self._vocabulary
+        return dict(self._database.execute("SELECT term, doc FROM vocabulary"))
 
 
 class SearchIndex:

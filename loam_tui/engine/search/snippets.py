@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from loam_tui.base.text import one_line
-from loam_tui.engine.search_words import SIGNS, UNSPACED, Term, unaccented
+from loam_tui.engine.search.words import SIGNS, UNSPACED, Term, unaccented
 from loam_tui.memory.front import body_start
 
 WIDTH = 180
