@@ -85,8 +85,8 @@ PHRASES = {
     "querying-memory": _then(
         "search|look|glance|peek|skim|consult|ask|procur|busc|pesquis|olhad|espiad", _WIKI
     )
-    + r"|(?:what|why|how|when|who) (?:do|did|have) we (?!not"
-    r"|learn today)|what does (?:the |our )?(?:{_WIKI})"
+    + r"|(?:what|why|how|when|who) (?:do|did|have) we (?!not|learn today)"
+    rf"|what does (?:the |our )?(?:{_WIKI})"
     r"|(?:what|how)(?:'s| is| does) our|anything (?:on|about)|o que (?:sabemos"
     r"|decidimos|a wiki)|por que \w+mos\b"
     r"|como \w+mos\b|qual (?:e )?[ao] noss",

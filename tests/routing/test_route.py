@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loam_tui.routing.classifier import load_model
+from loam_tui.routing.cues import find_cues
 from loam_tui.routing.judgement import NATURES
+from loam_tui.routing.phrases import PHRASES
 from loam_tui.routing.router import OFF_TOPIC, PREFIX, SKILLS, Situation, choose, route_intent
 
 
@@ -85,3 +87,7 @@ def test_any_text_is_routed_to_known_skills(text):
 def test_the_shipped_models_know_the_labels_that_the_code_does():
     assert set(load_model("intents").labels) == {*SKILLS, OFF_TOPIC}
     assert set(load_model("claims").labels) == set(NATURES)
+
+
+def test_asking_what_memory_says_is_a_known_way_to_query():
+    assert "querying-memory" in find_cues("what does our knowledge base say on fares", PHRASES)
