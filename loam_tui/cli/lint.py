@@ -40,9 +40,8 @@ def show_findings(
     from loam_tui.lint import formats, report
 
     root = snapshot.layout.root
-    prefix = (os.path.relpath(root, repository_top(root) or root).replace(os.sep, "/") + "/").removeprefix(
-        "./"
-    )
+    inner = os.path.relpath(root, repository_top(root) or root).replace(os.sep, "/")
+    prefix = "" if inner == "." else f"{inner}/"
     if wants_json():
         emit({"findings": [formats.as_json(finding) for finding in findings], **extra}, "")
     elif style == "jsonl":

@@ -1,8 +1,9 @@
 """`init` and `normalize`."""
 
+import contextlib
 import os
-import sys
 from dataclasses import asdict
+from itertools import product
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +13,7 @@ from loam_tui.base.places import is_inside
 from loam_tui.base.text import one_line, printable
 from loam_tui.cli.common import (
     ask_first,
+    at_terminal,
     command,
     emit,
     open_engine,
@@ -41,6 +43,19 @@ def listing(heading: str, rows: list[str], limit: int | None = None) -> list[str
     return [heading, *shown, *more] if rows else []
 
 
+def _has_agent(root: str) -> bool:
+    """Whether any host's settings name our hook, in the project or for the user."""
+    from loam_tui.hosts.catalog import HOSTS
+    from loam_tui.hosts.edits import Target
+    from loam_tui.hosts.wiring import PROGRAM
+
+    for host, user in product(HOSTS.values(), (False, True)):
+        with contextlib.suppress(LoamError, OSError, ValueError):
+            if PROGRAM in (Target(host, root, user).read(host.settings_file(root, user)) or ""):
+                return True
+    return False
+
+
 @command("loam-tui init", "loam-tui init --vault")
 @click.option("--vault", is_flag=True, help="Also add Obsidian's settings. Nothing is downloaded.")
 def init(vault: bool) -> None:
@@ -63,8 +78,8 @@ def init(vault: bool) -> None:
                 f"Obsidian hides folders whose names start with a dot; rename {layout.wiki} to see it there."
             )
     if snapshot.layout.wiki is None:
-        steps = ["loam-tui install HOST, to connect an agent", "loam-tui code ingest, for pages on the code"]
-        lines += listing("Next:", steps)
+        steps = [] if _has_agent(engine.root) else ["loam-tui install HOST, to connect an agent"]
+        lines += listing("Next:", [*steps, "loam-tui code ingest, for pages on the code"])
     emit({**asdict(outcome), "wiki": layout.wiki}, "\n".join(lines))
 
 
@@ -91,6 +106,7 @@ def normalize(folder: str | None, diff: bool, yes: bool) -> None:
     Shows the plan, then asks. With no terminal and no --yes it only shows the plan. DIR is the wiki by
     default; where there is no wiki, DIR becomes it. Pages that may be duplicates are named, never merged.
     """
+    from loam_tui.engine.fixes import preview
     from loam_tui.engine.normalize import apply_tidying, plan_tidying
     from loam_tui.engine.outcome import Outcome
 
@@ -101,10 +117,10 @@ def normalize(folder: str | None, diff: bool, yes: bool) -> None:
     data = {key: getattr(tidying, key) for key in ("renames", "relinked", "indexed", "added", "left")}
     data["merges"] = [merge._asdict() for merge in tidying.merges]
     if diff:
-        data["diff"] = tidying.change.diff()
+        data["diff"] = preview(tidying.change)
     if not wants_json() and (text := "\n".join(filter(None, [_plan_text(tidying), data.get("diff")]))):
         click.echo(printable(text))
-    if tidying.change.paths and not yes and (diff or wants_json() or not sys.stdin.isatty()):
+    if tidying.change.paths and not yes and (diff or wants_json() or not at_terminal()):
         outcome = Outcome(f"Nothing was written. Add --yes to {tidying.summary}.")
     else:
         ask_first(f"{tidying.summary.capitalize()}?", yes or not tidying.change.paths)

@@ -9,6 +9,7 @@ from loam_tui.codegraph.outline import Dependency, Name
 from loam_tui.codegraph.page import DEPENDENCIES, NAMES, SUMMARY, TITLE, USERS, Sections
 from loam_tui.codegraph.slugs import slug_of
 from loam_tui.codegraph.sources import Source
+from loam_tui.memory.index import first_sentence
 from loam_tui.memory.log import as_prose
 from loam_tui.scars.masking import mask
 
@@ -37,12 +38,6 @@ def _prose(doc: str) -> str:
     return one_line("".join(pieces))
 
 
-def _first_sentence(doc: str) -> str:
-    return one_line(
-        re.split(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?]) (?![a-z])|(?<=。)", doc, maxsplit=1)[0], MAX_NOTE
-    )
-
-
 def _listed(names: tuple[str, ...], limit: int) -> str:
     more = f" and {len(names) - limit} more" if len(names) > limit else ""
     return ", ".join(map(_code, names[:limit])) + more
@@ -67,7 +62,7 @@ def is_bare(text: str) -> bool:
 
 
 def _name_line(name: Name, summary: str) -> str:
-    note = _prose(_first_sentence(name.doc))
+    note = _prose(one_line(first_sentence(name.doc), MAX_NOTE))
     is_told = not note or summary.startswith(note.removesuffix("…"))
     return f"{'  ' * name.is_member}- {_code(name.signature)}{'' if is_told else f' — {note}'}"
 

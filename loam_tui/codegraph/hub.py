@@ -7,7 +7,7 @@ from loam_tui.base.text import one_line
 from loam_tui.memory.change import TRASH, Change
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start, newline_of
-from loam_tui.memory.index import link_to
+from loam_tui.memory.index import MAX_SUMMARY, NEW_INDEX, link_to, whole_lines
 from loam_tui.memory.layout import Layout
 from loam_tui.memory.links import fold
 from loam_tui.memory.markdown import parse_document
@@ -15,7 +15,6 @@ from loam_tui.memory.moves import link_spans
 from loam_tui.memory.workspace import Memory
 
 HUB_LINK = "[[code/_index|Code graph]]"
-MAX_SUMMARY = 140
 _HEAD = "# Code graph\n\n> Written whole by `loam-tui code sync`. Do not edit.\n\n## Code pages\n\n"
 _SUMMARY = re.compile(r"^## +Summary[ \t]*\r?\n\s*((?:[^\s#][^\n]*\n?)+)", re.M | re.I)
 _HAND_WRITTEN = re.compile(r"^(?![#>]|[-*] \[\[)[^\n]*\w", re.M)
@@ -73,7 +72,7 @@ def link_hub(change: Change, memory: Memory) -> None:
     """Make the index link the hub, in one spelling."""
     if (path := memory.layout.index) is None:
         return
-    text = change.read(path, "# Index\n\n## Overview\n\nWhat this project knows.\n")
+    text = change.read(path, NEW_INDEX)
     index, newline, hub = parse_document(path, text, "index"), newline_of(text), hub_path(memory.layout)
     spans = [
         (start, end)
@@ -88,7 +87,7 @@ def link_hub(change: Change, memory: Memory) -> None:
         else:
             text = text[:start] + text[slice(*spans[0])] + text[end:]
     if not spans:
-        lines = re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + newline)
+        lines = whole_lines(text)
         if group := next((h for h in index.headings if h.level == 2 and fold(h.text) == "code"), None):
             lines.insert(group.line, f"{newline}- {HUB_LINK}{newline}")
         else:

@@ -20,11 +20,8 @@ def clean_path(source_path: str) -> str:
 
 
 def yaml_text(value: str) -> str:
-    return (
-        value
-        if re.fullmatch(r"[\w.][\w./+@:()\[\]$-]*(?<!:)", value)
-        else json.dumps(value, ensure_ascii=False)
-    )
+    is_plain = re.fullmatch(r"[\w.][\w./+@:()\[\]$-]*(?<!:)", value)
+    return value if is_plain else json.dumps(value, ensure_ascii=False)
 
 
 def identity(repository: Repository, path: str, data: bytes) -> dict[str, str]:

@@ -14,13 +14,8 @@ from typing import NamedTuple
 from loam_tui.memory.markdown import mask_code
 
 Sections = dict[str, list[str]]  # lines by heading
-TITLE, SUMMARY, NAMES, DEPENDENCIES, USERS = (
-    "",
-    "## Summary",
-    "## Public names",
-    "## Dependencies",
-    "## Used by",
-)
+TITLE, SUMMARY, NAMES = "", "## Summary", "## Public names"
+DEPENDENCIES, USERS = "## Dependencies", "## Used by"
 _END = "end"  # the comment, and whatever follows it
 _ORDER = (TITLE, SUMMARY, NAMES, DEPENDENCIES, USERS, _END)
 _COMMENT = "<!-- `loam-tui code sync` keeps what you add. Its own lines, v1: {} -->"

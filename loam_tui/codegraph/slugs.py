@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import count, groupby
 
+from loam_tui.memory.index import RESERVED_NAMES
 from loam_tui.memory.layout import ARCHIVE
 from loam_tui.memory.names import kebab
 from loam_tui.memory.workspace import Memory
 
 MAX_WORD = 40
 _NAMED_BY_FOLDER = ("__init__", "index", "mod", "package-info")
-_RESERVED = {"index", "log", "schema", "overview", "readme", "agents", "claude"}
 
 
 def _words(path: str) -> list[str]:
@@ -32,7 +32,7 @@ def slug_of(path: str, folders: int = 0) -> str:
 def new_slugs(memory: Memory, paths: Collection[str]) -> dict[str, str]:
     """Namesakes take as many of their folders as tell them apart; then the extension; then a number."""
     slugs: dict[str, str] = {}
-    taken = set(_RESERVED)
+    taken = {*RESERVED_NAMES, "readme"}
 
     def is_free(slug: str) -> bool:
         return slug not in taken and all(f"/{ARCHIVE}/" in f"/{path}" for path in memory.links.by_name(slug))

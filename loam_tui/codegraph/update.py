@@ -112,9 +112,8 @@ class Update:
             if new is None or new in self._pages:
                 self._lost += [(old, page)] * self.wanted(old)
             elif self.wanted(old) or self.wanted(new):
-                self.change.write(
-                    page.path, text := set_field(self.change.read(page.path), "source_path", yaml_text(new))
-                )
+                text = set_field(self.change.read(page.path), "source_path", yaml_text(new))
+                self.change.write(page.path, text)
                 self._pages[new], self.report.renamed[old] = page.path, new
                 misnamed += [new] * (is_ours(text) and slug_of(new) not in (slug_of(old), page.stem))
         moves = {self._pages[path]: to for path, to in self._name_pages(misnamed).items()}

@@ -34,8 +34,8 @@ def admit(
     To judge a page that is already there, or the lines added to it, give its path as `exclude`.
     """
     text = text[:MAX_JUDGED].removeprefix("\ufeff").replace("\r\n", "\n")
-    documents = snapshot.memory.documents
-    judgement = judge_text(text, from_page=exclude is not None)
+    documents, from_page = snapshot.memory.documents, exclude is not None
+    judgement = judge_text(text, from_page=from_page)
     cues = find_cues(text[:5000], CLAIM_CUES)
     is_bare = (
         len(text.split()) <= _BARE_WORDS
@@ -48,17 +48,10 @@ def admit(
         judgement = given_sources(judgement, cues, [source for source in sources if source in facts.files])
     found = _overlaps(engine, snapshot, text, {exclude, *sources})
     duplicate = found[0] if found and found[0].repeats else None
-    in_guidance = duplicate is not None and documents[duplicate.path].kind == "guidance"
-    name = (
-        ""
-        if duplicate is None
-        else duplicate.path
-        if in_guidance
-        else link_to(snapshot.memory, duplicate.path)
-    )
+    name, in_guidance = "", False
+    if duplicate:
+        in_guidance = documents[duplicate.path].kind == "guidance"
+        name = duplicate.path if in_guidance else link_to(snapshot.memory, duplicate.path)
     related = [one.path for one in found if one.share >= _RELATED and documents[one.path].kind == "page"]
-    return apply_rubric(
-        Evidence(
-            judgement, cues, facts, duplicate, name, in_guidance, tuple(related[:3]), exclude is not None
-        )
-    )
+    evidence = Evidence(judgement, cues, facts, duplicate, name, in_guidance, tuple(related[:3]), from_page)
+    return apply_rubric(evidence)

@@ -21,6 +21,7 @@ GAP_KINDS: tuple[GapKind, ...] = ("flag", "contradiction", "question", "todo", "
 _READ: tuple[Kind, ...] = ("page", "guidance", "index", "spec", "plan", "goal", "note")
 _CLOSED = ("superseded", "done", "complete", "completed", "abandoned", "cancelled", "archived", "achieved")
 _CACHE = "gaps-1"  # the number goes up when the patterns change
+_LABEL_LEVEL = 7  # a label over a list works as a heading, below all real ones
 _NAMES: dict[GapKind, str] = {
     "contradiction": r"(?:(?:known|open|unresolved) )?contradictions?(?: flagged)?|unresolved conflicts?"
     r"|contradiç(?:ão|ões)|矛盾",
@@ -117,17 +118,16 @@ def _marked(document: Document, text: str) -> list[Gap]:
         item = _ITEM.match(said)
         said = said[item.end() :] if item else said
         if label := _LABEL.match(masked[at]):
-            said = " ".join([lines[at][label.end() :], *(lines[n].lstrip("> \t") for n in block[1:])]).lstrip(
-                "*_ "
-            )
+            rest = (lines[n].lstrip("> \t") for n in block[1:])
+            said = " ".join([lines[at][label.end() :], *rest]).lstrip("*_ ")
             if not said and block.stop < len(masked) and _ITEM.match(masked[block.stop]):
-                sections.append((7, _kind(label)))  # a label over a list works as a heading
+                sections.append((_LABEL_LEVEL, _kind(label)))
         kind = _kind(label or _INLINE.search(" ".join(masked[n] for n in block)))
         is_row = said.startswith("|")
         is_table_head = is_row and any(re.fullmatch(r"[|:\s]*-[|:\s-]*", row) for row in masked[at : at + 2])
         if at in flags or is_table_head or not re.search(r"\w", said):
             continue
-        if not kind and sections and sections[-1][0] == 7 and not item:
+        if not kind and sections and sections[-1][0] == _LABEL_LEVEL and not item:
             sections.pop()
             continue
         is_entry = bool(item or is_row)
@@ -135,7 +135,10 @@ def _marked(document: Document, text: str) -> list[Gap]:
             is_listed = is_listed or is_entry or not prose
         if not settled and (gap_kind := kind or section):
             gap = Gap(gap_kind, document.path, at + 1, one_line(said.replace("**", "").strip("| "), 300))
-            (found if kind or is_entry else prose if masked[at][0] not in " \t" else []).append(gap)
+            if kind or is_entry:
+                found.append(gap)
+            elif masked[at][0] not in " \t":
+                prose.append(gap)
     return found + ([] if is_listed else prose[:1])
 
 

@@ -16,7 +16,7 @@ from loam_tui.base.places import SETTINGS_FILE
 from loam_tui.base.text import count
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
-from loam_tui.engine.scaffold import OVERVIEW, add_core_files, list_pages, wiki_at
+from loam_tui.engine.scaffold import add_core_files, list_pages, wiki_at
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.context import Context
 from loam_tui.lint.duplicates import check_duplicates, sketch
@@ -26,6 +26,7 @@ from loam_tui.memory.change import Change
 from loam_tui.memory.dates import local_now
 from loam_tui.memory.document import Document, Link
 from loam_tui.memory.front import newline_of
+from loam_tui.memory.index import NEW_INDEX, OVERVIEW, RESERVED_NAMES, whole_lines
 from loam_tui.memory.layout import WORK_FOLDERS
 from loam_tui.memory.links import fold, is_external
 from loam_tui.memory.log import add_log_entry
@@ -36,7 +37,6 @@ from loam_tui.memory.workspace import Memory, load_memory
 
 _KNOWN_BY_NAME = ("readme", "index", "_index", "agents", "claude", "skill", "changelog", "license")
 _HREF = re.compile(r"""\bhref=["']([^"'#?\n]+)""")
-_SPECIAL = ("index", "log", "schema", "agents", "claude", "overview")  # a page of this name is another thing
 
 
 class Merge(NamedTuple):
@@ -76,7 +76,7 @@ def _new_names(memory: Memory, pages: list[Document]) -> tuple[dict[str, str], l
             merges.append(Merge((old, *others), "they would have the same name"))
         elif new == old:
             continue
-        elif not name or (name in _SPECIAL and name != memory.documents[old].stem.lower()):
+        elif not name or (name in RESERVED_NAMES and name != memory.documents[old].stem.lower()):
             left.append(f"{old} needs a name that says what it holds.")
         elif os.path.islink(place) or os.path.lexists(memory.layout.absolute(new)):
             left.append(f"{old} is a symbolic link, or this disk holds {name}.md already; rename it by hand.")
@@ -146,7 +146,7 @@ def _add_overview(change: Change, path: str) -> None:
     if not any(heading.level == 2 and fold(heading.text).startswith("overview") for heading in headings):
         newline = newline_of(text)
         bom = "\ufeff" * text.startswith("\ufeff")
-        lines = re.findall(r"[^\n]*\n", text.removeprefix(bom) + newline * (not text.endswith("\n")))
+        lines = whole_lines(text.removeprefix(bom))
         at = next((heading.line - 1 for heading in headings if heading.level > 1), len(lines))
         gap = "\n" * bool(at and lines[at - 1].strip())
         lines.insert(at, (gap + OVERVIEW + "\n" * (at < len(lines))).replace("\n", newline))
@@ -195,7 +195,7 @@ def plan_tidying(engine: Engine, snapshot: Snapshot, folder: str | None = None) 
     if is_wiki:
         add_core_files(change, layout)
     elif not change.exists(index):
-        change.create(index, f"# Index\n\n{OVERVIEW}")
+        change.create(index, NEW_INDEX)
     _add_overview(change, index)
     indexed = list_pages(change, memory, [p for p in memory.of_kind("page") if p.path.startswith(prefix)])
     if wiki is None and snapshot.settings.wiki_root is None:

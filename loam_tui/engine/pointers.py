@@ -93,6 +93,10 @@ def _vanished(snapshot: Snapshot, text: str, path: str) -> str:
     return name if name and content is not None and not has_word(content, name) else ""
 
 
+def _fate(snapshot: Snapshot, path: str) -> tuple[State, str]:
+    return ("moved", moved) if (moved := snapshot.repository.renames.moved_to(path)) else ("gone", "")
+
+
 def _missing(snapshot: Snapshot, text: str, paths: list[str]) -> tuple[State, str]:
     repository, layout = snapshot.repository, snapshot.layout
     ever = repository.history.touching
@@ -101,7 +105,7 @@ def _missing(snapshot: Snapshot, text: str, paths: list[str]) -> tuple[State, st
         if path.startswith(layout.in_wiki("")) and archived in snapshot.memory.documents and path == paths[0]:
             return "archived", archived
         if path in ever:
-            return ("moved", moved) if (moved := repository.renames.moved_to(path)) else ("gone", "")
+            return _fate(snapshot, path)
         if members := [name for name in ever if name.startswith(f"{path}/")][-5:]:
             moves = ((name[len(path) :], repository.renames.moved_to(name) or "") for name in members)
             folder = next((new.removesuffix(tail) for tail, new in moves if new.endswith(tail)), "")
@@ -110,7 +114,7 @@ def _missing(snapshot: Snapshot, text: str, paths: list[str]) -> tuple[State, st
     if len(tails := [path for path in repository.files if path.endswith(f"/{name}")]) == 1:
         return "present", tails[0]
     if not tails and len(former := [path for path in ever if path.endswith(f"/{name}")]) == 1:
-        return ("moved", moved) if (moved := repository.renames.moved_to(former[0])) else ("gone", "")
+        return _fate(snapshot, former[0])
     is_file = _FILE_NAME.fullmatch(name) or text.startswith("[[")
     return "gone" if is_file and not tails else "unchecked", ""
 

@@ -10,6 +10,8 @@ from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
+from loam_tui.lint.descriptions import description
+from loam_tui.lint.freshness import spots
 from loam_tui.lint.secrets import find_secrets
 from loam_tui.memory.change import Change
 from loam_tui.memory.checkpoint_writer import add_checkpoint
@@ -17,15 +19,14 @@ from loam_tui.memory.checkpoints import MAX_POINTERS, Checkpoint, Pointer, Works
 from loam_tui.memory.dates import local_now, stamp, stamp_like
 from loam_tui.memory.document import update_key
 from loam_tui.memory.front import FrontMatterError, set_field
-from loam_tui.memory.index import add_to_index, link_to
+from loam_tui.memory.index import add_to_index, has_wikilink, link_to
 from loam_tui.memory.layout import spelled
 from loam_tui.memory.log import add_log_entry
+from loam_tui.memory.markdown import parse_document
 from loam_tui.memory.plan_writer import add_task_note
 from loam_tui.routing import pages
 from loam_tui.routing.judgement import Destination
 from loam_tui.routing.rubric import Admission
-
-__all__ = ["Admission", "Choices", "Remembered", "admit", "remember", "secret_in", "write_memory"]
 
 MAX_TEXT = 200_000
 _TASK_ID = re.compile(r"(?i)\b(?:T|task #?|tarefa )(\d{1,3})\b")
@@ -64,7 +65,7 @@ def _new_page(change: Change, snapshot: Snapshot, text: str, admission: Admissio
     title, kind = one_line(choices.title, 200) or pages.title_of(text), choices.type or pages.type_of(text)
     folder = spelled(layout.root, layout.in_wiki(pages.FOLDERS[kind]))
     path = change.free_name(f"{folder}/{pages.name_of(title)}.md")
-    related = [other for other in admission.related if change.exists(other)]
+    related = [other for other in admission.related if has_wikilink(other) and change.exists(other)]
     links = [link_to(memory, other) for other in related]
     try:
         change.create(path, pages.new_page(text, title, kind, stamp(local_now()), admission.sources, links))
@@ -73,33 +74,50 @@ def _new_page(change: Change, snapshot: Snapshot, text: str, admission: Admissio
     for other in related:
         if other not in admission.sources:
             change.write(other, pages.add_under(change.read(other), pages.RELATED, [link_to(memory, path)]))
-    add_to_index(change, memory, {path: re.sub(r"[\[\]]", "", pages.lead(text))})
+    add_to_index(change, memory, {path: description(change, parse_document(path, change.read(path)))})
     verb = "add (file)" if choices.sources else "add (chat)"
     _log(change, snapshot, verb, layout.wiki_name(path), pages.lead(text))
     return path
 
 
-def _amend(change: Change, snapshot: Snapshot, path: str, text: str, admission: Admission) -> str:
+def _revise(change: Change, snapshot: Snapshot, path: str, new: str, note: str) -> None:
     """The date vouches for the whole page, so it stays as it is on one that needs review."""
-    old, page = change.read(path), snapshot.page(path)
-    if one_line(text) in one_line(old):
-        return path
-    new = pages.add_to_page(old, text)
-    new = pages.add_under(new, ("References", "Sources"), [f"`{s}`" for s in admission.sources if s != path])
+    page = snapshot.page(path)
     if page and page.status in ("fresh", "uncited") and not page.flagged and not page.document.problem:
         date, now = page.document.date, local_now()
         key = update_key(page.document.front) or "updated_at"
         new = set_field(new, key, stamp_like(date, now) if date else stamp(now))
     change.write(path, new)
-    _log(change, snapshot, "amend", snapshot.layout.wiki_name(path), pages.lead(text))
+    _log(change, snapshot, "amend", snapshot.layout.wiki_name(path), note)
+
+
+def _cite(change: Change, snapshot: Snapshot, path: str, choices: Choices) -> str:
+    """Give a file that already says the text the sources that it lacks. `CLAUDE.md` is never written."""
+    if sources := [source for source in choices.sources if not spots(change.read(path), source)]:
+        new, document = pages.add_sources(change.read(path), sources), snapshot.memory.documents.get(path)
+        if document and document.kind == "page":
+            _revise(change, snapshot, path, new, f"Also cites {', '.join(sources)}.")
+        elif not path.lower().endswith("claude.md"):
+            change.write(path, new)
+    return path
+
+
+def _amend(
+    change: Change, snapshot: Snapshot, path: str, text: str, admission: Admission, choices: Choices
+) -> str:
+    if one_line(text) in one_line(old := change.read(path)):
+        return _cite(change, snapshot, path, choices)
+    new = pages.add_sources(pages.add_to_page(old, text), [s for s in admission.sources if s != path])
+    _revise(change, snapshot, path, new, pages.lead(text))
     return path
 
 
 def _guidance(change: Change, snapshot: Snapshot, text: str, choices: Choices) -> str:
     path = spelled(snapshot.layout.root, "AGENTS.md")
-    if one_line(text) not in one_line(old := change.read(path, "# Guidance for agents\n")):
-        cited = ", ".join(f"`{source}`" for source in choices.sources)
-        change.write(path, pages.add_to_guidance(old, f"{text} (see {cited})" if cited else text))
+    if one_line(text) in one_line(old := change.read(path, "# Guidance for agents\n")):
+        return _cite(change, snapshot, path, choices)
+    cited = ", ".join(f"`{source}`" for source in choices.sources)
+    change.write(path, pages.add_to_guidance(old, f"{text} (see {cited})" if cited else text))
     return path
 
 
@@ -163,8 +181,8 @@ def write_memory(
         _log(
             change, snapshot, "overrule", subject, f"{choices.reason} (the rubric said: {admission.summary})"
         )
-    elif admission.adds_nothing and not choices.page:
-        return admission.duplicate_of
+    elif admission.duplicate_of and admission.adds_nothing and not choices.page:
+        return _cite(change, snapshot, admission.duplicate_of, choices)
     if destination == "discard":
         return None
     if destination == "wiki":
@@ -174,7 +192,7 @@ def write_memory(
             return _new_page(change, snapshot, text, admission, choices)
         if page in choices.sources:
             raise LoamError(f"{page} is given as a source, and a source is never changed.")
-        return _amend(change, snapshot, page, pages.body_of(text), admission)
+        return _amend(change, snapshot, page, pages.body_of(text), admission, choices)
     if destination == "guidance":
         return _guidance(change, snapshot, pages.body_of(text), choices)
     if destination == "checkpoint":
@@ -201,6 +219,8 @@ def _message(
         return f"Not kept ({one_line(choices.reason if choices.to else '') or admission.summary})."
     if path not in change.paths:
         return f"{path} already says this."
+    if admission.adds_nothing and path == admission.duplicate_of and not (choices.to or choices.page):
+        return f"{path} already says this, and now cites the source."
     if change.before[path] is not None:
         is_at_odds = path == admission.duplicate_of and admission.may_contradict
         return f"Added it to {path}." + " It may contradict that file: correct what is wrong." * is_at_odds

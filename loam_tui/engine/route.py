@@ -4,9 +4,9 @@ from loam_tui.engine.snapshot import Snapshot
 from loam_tui.routing.router import Route, Situation, route_intent
 
 
-def situation_of(snapshot: Snapshot) -> Situation:
+def route(snapshot: Snapshot, text: str) -> Route:
     work = snapshot.work
-    return Situation(
+    situation = Situation(
         has_wiki=snapshot.layout.wiki is not None,
         has_approved_spec=any(spec.status == "approved" and not work.plan_of(spec) for spec in work.specs),
         has_draft_spec=any(spec.status == "draft" for spec in work.specs),
@@ -14,7 +14,4 @@ def situation_of(snapshot: Snapshot) -> Situation:
         has_checkpoint=bool(work.checkpoints),
         has_code_pages=any(page.source_path for page in snapshot.memory.of_kind("page")),
     )
-
-
-def route(snapshot: Snapshot, text: str) -> Route:
-    return route_intent(text, situation_of(snapshot))
+    return route_intent(text, situation)

@@ -16,12 +16,11 @@ from loam_tui.lint.descriptions import description
 from loam_tui.memory.change import Change
 from loam_tui.memory.dates import local_now
 from loam_tui.memory.document import Document
-from loam_tui.memory.index import add_to_index
+from loam_tui.memory.index import NEW_INDEX, add_to_index
 from loam_tui.memory.layout import Layout, spelled
 from loam_tui.memory.log import add_log_entry
 from loam_tui.memory.workspace import Memory
 
-OVERVIEW = "## Overview\n\nWhat this project knows that its code does not say. Each page has one line here.\n"
 SCHEMA = """\
 # Schema
 
@@ -105,7 +104,7 @@ def _add(change: Change, path: str, text: str) -> None:
 def add_core_files(change: Change, layout: Layout) -> None:
     """The schema and an empty index, where they are missing."""
     _add(change, layout.in_wiki("SCHEMA.md"), SCHEMA)
-    _add(change, layout.in_wiki("index.md"), f"# Index\n\n{OVERVIEW}")
+    _add(change, layout.in_wiki("index.md"), NEW_INDEX)
 
 
 def vault_folder(layout: Layout) -> str:

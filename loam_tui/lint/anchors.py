@@ -7,10 +7,10 @@ anew without counting its lines again. One that is written and not yet committed
 import contextlib
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING
 
-from loam_tui.freshness.baseline import Baseline, says
+from loam_tui.freshness.baseline import says
 from loam_tui.freshness.git import GitError
 from loam_tui.freshness.judge import Judge
 from loam_tui.freshness.reviews import Reviews
@@ -37,7 +37,7 @@ def _anchored(page: Document) -> list[Citation]:
 class _Anchors:
     def __init__(self, context: Context, judge: Judge, page: Document) -> None:
         self._context, self._judge, self._page = context, judge, page
-        self._baseline: Baseline = judge.baseline(page)
+        self._baseline = judge.baseline(page)
         self._now = _anchored(page)
         self._then = cache(self._read_version)
         self._kept = cache(self._kept_lines)
@@ -98,10 +98,8 @@ class _Anchors:
             row = next((row for row in rows if citation.written in row.written), None)
             new = self._wanted(number, row) if row and citation.written == citation.path else None
             if new and new != citation.anchor:
-                old, line = (
-                    (citation.anchor or "").strip(),
-                    self._context.line(self._page.path, citation.line),
-                )
+                old = (citation.anchor or "").strip()
+                line = self._context.line(self._page.path, citation.line)
                 columns = [column + len(citation.written) for column in spots(line, citation.written + old)]
                 ends = [c for c in columns if not re.match(r"(?:[–:]|, ?)L?\d", line[c - 1 + len(old) :])]
                 edits = [Edit(citation.line, column, old, new.strip()) for column in ends]
@@ -113,8 +111,7 @@ class _Anchors:
 
 def check_anchors(context: Context) -> Iterator[Finding]:
     repository = context.repository
-    judge = cache(partial(Judge, repository, context.memory))
-    reviews = cache(lambda: Reviews(repository))
+    judge = cache(lambda: Judge(repository, context.memory, Reviews(repository)))
 
     def rows_of(path: str) -> list[Evidence]:
         return [row for row in context.verdicts[path].evidence if row.baseline and row.change != "deleted"]
@@ -124,9 +121,7 @@ def check_anchors(context: Context) -> Iterator[Finding]:
         return ascii((page.digest, repository.tree.committed.get(page.real), rows))
 
     def check(path: str) -> tuple[Finding, ...]:
-        return tuple(
-            dict.fromkeys(_Anchors(context, judge(reviews()), context.documents[path]).check(rows_of(path)))
-        )
+        return tuple(dict.fromkeys(_Anchors(context, judge(), context.documents[path]).check(rows_of(path))))
 
     changed = (context.documents[path] for path, verdict in context.verdicts.items() if verdict.evidence)
     pages = [page for page in changed if _HAS_ANCHOR.search(" ".join([m.text for m in page.mentions]))]

@@ -32,15 +32,11 @@ def _is_dangling(context: Context, note: Checkpoint, pointer: str) -> bool:
     path = _path_of(pointer)
     if "://" in pointer or not re.fullmatch(r"[\w.][\w./@+-]*", path):
         return False
-    places = (
-        posixpath.join(folder, path)
-        for folder in ("", posixpath.dirname(note.path), context.layout.in_wiki())
-    )
-    if any(context.exists(posixpath.normpath(place)) for place in places) or path.startswith("../"):
+    folders = (posixpath.dirname(note.path), context.layout.in_wiki())
+    if path.startswith("../") or context.exists_from(path, *folders):
         return False
     is_path = looks_like_file(path) or ("/" in path and context.exists(path.partition("/")[0]))
-    archived = context.layout.in_wiki(".archive", posixpath.basename(path))
-    return is_path and archived not in context.documents and not is_anywhere(context, path)
+    return is_path and not is_anywhere(context, path)
 
 
 def _line_of(context: Context, path: str, words: str) -> int:
@@ -68,9 +64,8 @@ def check_checkpoints(context: Context) -> Iterator[Finding]:
             yield found("CHK001", note.path, note.problems[0].line, message, quiet=is_old or is_free_form)
         pointers = (p.text for stream in note.open_workstreams for p in stream.pointers if not p.volatile)
         missing = [pointer for pointer in dict.fromkeys(pointers) if _is_dangling(context, note, pointer)]
-        for name in missing + [
-            name for name in (note.previous, note.supersedes) if name and name not in names
-        ]:
+        missing += [name for name in (note.previous, note.supersedes) if name and name not in names]
+        for name in missing:
             line = _line_of(context, note.path, name)
             moved = _moved_to(context, name)
             message = f"{name} moved to {moved}" if moved else f"{name} is not there"

@@ -82,9 +82,8 @@ class Commands:
         for words in _MAKE.findall(text):
             names = [word for word in words.split() if "=" not in word]
             if _ENGLISH.isdisjoint(names) and not self._files(folder, *_GENERATORS):
-                makefiles = self._files(folder, *_MAKEFILES) + [
-                    p for p in self._manifests if p.endswith(".mk")
-                ]
+                makefiles = self._files(folder, *_MAKEFILES)
+                makefiles += [path for path in self._manifests if path.endswith(".mk")]
                 for name in names:
                     if not any(self._has_target(path, name) for path in makefiles):
                         yield f"make {name}", "no Makefile has that target"

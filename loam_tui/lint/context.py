@@ -1,6 +1,7 @@
 """What the rules look at. It notes each look outside memory, so that a cached result can be checked."""
 
 import os
+import posixpath
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -10,7 +11,7 @@ from loam_tui.base.places import is_inside
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.verdict import Verdict
 from loam_tui.memory.document import Document, Link
-from loam_tui.memory.layout import file_stamp
+from loam_tui.memory.layout import ARCHIVE, file_stamp
 from loam_tui.memory.workspace import Memory
 
 
@@ -80,6 +81,10 @@ class Context:
             self.looks.exists[path] = _exists(self.layout.root, path)
         return self.looks.exists[path]
 
+    def exists_from(self, path: str, *folders: str) -> bool:
+        """Whether a path leads to something from the workspace's root, or from one of these folders."""
+        return any(self.exists(posixpath.normpath(posixpath.join(f, path))) for f in (*folders, ""))
+
     def read(self, path: str) -> str:
         """A file that is not memory; empty if it cannot be read."""
         self.looks.stamps[path] = _stamp(self.layout.root, path)
@@ -87,6 +92,6 @@ class Context:
 
     def resolve(self, source: Document, link: Link) -> tuple[str, ...]:
         paths = self.memory.links.resolve(source, link)
-        if not paths or paths[0] not in self.repository.files or "/.archive/" in f"/{paths[0]}":
+        if not paths or paths[0] not in self.repository.files or f"/{ARCHIVE}/" in f"/{paths[0]}":
             self.looks.links.append((source.path, link, paths))
         return paths

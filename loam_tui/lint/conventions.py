@@ -2,6 +2,7 @@
 
 from loam_tui.memory.document import Document
 
+HUB = "code/_index.md"  # within the wiki
 ESTABLISHED = 10  # cases that make a habit
 _LISTINGS = ("/index.md", "/_index.md", "/readme.md")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import timezone
 
 from loam_tui.lint.finding import Edit, Finding
+from loam_tui.lint.headings import heading_above
 from loam_tui.lint.rules import found
 from loam_tui.memory.dates import moment_or_none
 from loam_tui.memory.document import Document
@@ -36,11 +37,6 @@ def _drift(path: str, text: str, match: re.Match[str], zone: timezone) -> Findin
     return found(rule, path, line, f"{match['key']} is {old}, with {fault}", target=match["key"], edits=edits)
 
 
-def _is_decision(document: Document, line: int) -> bool:
-    above = [heading.text for heading in document.headings if heading.line < line]
-    return "decision" in "".join(above[-1:]).lower()
-
-
 def check_dates(document: Document, text: str, zone: timezone) -> Iterator[Finding]:
     """`zone` is the writer's: a time with no offset is taken to be in it."""
     path, start = document.path, body_start(text)
@@ -53,6 +49,6 @@ def check_dates(document: Document, text: str, zone: timezone) -> Iterator[Findi
     yield from (_drift(path, text, match, zone) for match in _CAPTURED.finditer(prose, start))
     for match in _DECISION.finditer(prose, start):
         line, column = _place(text, match.start(1))
-        if _is_decision(document, line):
+        if "decision" in heading_above(document, line):
             message = f'the date is followed by "{match[1].strip()}"'
             yield found("DAT003", path, line, message, edits=[Edit(line, column, match[1], " — ")])

@@ -8,6 +8,7 @@ from loam_tui.lint.secrets import hide_secrets
 from loam_tui.memory.change import Change
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import body_start, first
+from loam_tui.memory.index import first_sentence
 from loam_tui.memory.markdown import mask_code
 
 _PARAGRAPH = re.compile(r"(?:\A|^\n|^#.*\n)\n*((?:(?!\0+$)[^\s#>|!=-].*\n?)+)", re.M)
@@ -34,4 +35,4 @@ def description(change: Change, page: Document) -> str:
     words = hide_secrets(words or summary_of(text, None) or _opening(text) or page.title)
     words = words.replace("***", "…") if "***" not in original else words
     words = _TAG.sub("", _LINK.sub(r"\1", _WIKILINK.sub(r"\1", one_line(words, 2000))))
-    return re.sub(r"[\[\]<>`]|\*\*|^[*+] ", "", re.split(r"(?<=[.!?]) (?![a-z])|(?<=。)", words)[0])
+    return re.sub(r"[\[\]<>`]|\*\*|^[-*+] ", "", first_sentence(words))

@@ -34,9 +34,8 @@ def sketch(text: str) -> bytes:
     if len(words := _words(text)) < MIN_WORDS:
         return b""
     runs = map(hash, zip(*(words[n:] for n in range(5)), strict=False))
-    low = (
-        2**64 * 4 * _SKETCH // len(words) - 2**63
-    )  # saves sorting the many that cannot be among the smallest
+    # Saves sorting the many that cannot be among the smallest.
+    low = 2**64 * 4 * _SKETCH // len(words) - 2**63
     return array("q", sorted({run for run in runs if run < low})[:_SKETCH]).tobytes()
 
 

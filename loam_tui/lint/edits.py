@@ -19,8 +19,6 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
         if new is None:
             removed.add(number)
         elif end <= edited_from.get(number, end):
-            lines[number - 1], edited_from[number] = (
-                line[:start] + new.replace("\n", newline) + line[end:],
-                start,
-            )
+            lines[number - 1] = line[:start] + new.replace("\n", newline) + line[end:]
+            edited_from[number] = start
     return bom + "\n".join(line for number, line in enumerate(lines, 1) if number not in removed)

@@ -8,13 +8,13 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from loam_tui.lint.context import Context
-from loam_tui.lint.conventions import is_a_listing, is_habit
+from loam_tui.lint.conventions import HUB, is_a_listing, is_habit
 from loam_tui.lint.finding import Edit, Finding
 from loam_tui.lint.graph import Graph
+from loam_tui.lint.headings import heading_above
 from loam_tui.lint.rules import found
 from loam_tui.memory.document import Document, Link
 
-HUB = "code/_index.md"
 _ROW_OPENING = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s*_]*")
 _PLAIN_PATH = re.compile(r"(?<![^\s|])[\w./-]+\.md\b")
 _BRACKETED_PATH = re.compile(r"\((?<!\]\()([^\s()`\[\]]+\.md)\)")
@@ -30,11 +30,8 @@ def _removal(context: Context, index: Document, link: Link) -> list[Edit]:
     opening = _ROW_OPENING.match(line)
     goes_on = re.match(r"\s*[^\s#|*+\d-]", following) or _indent(following) > _indent(line)
     is_alone = line.count("[[") + line.count("](") == 1
-    return (
-        [Edit(link.line, 1, line, None)]
-        if opening and opening.end() == link.column - 1 and is_alone and not goes_on
-        else []
-    )
+    is_entry = opening and opening.end() == link.column - 1 and is_alone and not goes_on
+    return [Edit(link.line, 1, line, None)] if is_entry else []
 
 
 def _indent(line: str) -> int:
@@ -88,12 +85,10 @@ class Entries:
             path for path in sorted(listed & self._graph.targets.keys()) if is_a_listing(documents[path])
         ]
         listed_in = {target: path for path in parts for target in self._graph.targets[path]}
-        text = self._context.memory.text(self._index.path) if self._index else ""
-        written = (
-            {*_PLAIN_PATH.findall(text), *(m.text for m in self._index.mentions if m.place == "code")}
-            if self._index
-            else ()
-        )
+        written = set[str]()
+        if index := self._index:
+            written.update(_PLAIN_PATH.findall(self._context.memory.text(index.path)))
+            written.update(mention.text for mention in index.mentions if mention.place == "code")
         is_optional = is_habit(len(missing), len(wanted))
         for page in missing:
             is_named = page.path in written or f"{self._context.layout.wiki_name(page.path)}.md" in written
@@ -141,8 +136,7 @@ class Entries:
             paths = self._context.memory.links.resolve(index, link)
             if generated.isdisjoint(paths) or ("/" in _spelling(link) and self._code.isdisjoint(paths)):
                 continue
-            above = [heading.text for heading in index.headings if heading.line <= link.line]
-            if len(paths) == 1 or "code" in "".join(above[-1:]).lower():
+            if len(paths) == 1 or "code" in heading_above(index, link.line):
                 entries[_spelling(link)].append(link)
         for spelling, links in entries.items():
             is_meant = bool(self._code) and not self._is_generated
@@ -152,6 +146,10 @@ class Entries:
             yield found(
                 "MEM013", index.path, links[0].line, message, quiet=is_meant, target=spelling, edits=edits
             )
+
+    def _links_to(self, hub: Document, index: Document) -> set[str]:
+        links = (link for link in index.links if "_index" in link.target)
+        return {_spelling(link) for link in links if hub.path in self._context.resolve(index, link)}
 
     def code(self) -> Iterator[Finding]:
         """A `code/` folder of prose, in which no page has a `source_path`, is the wiki's own affair."""
@@ -163,20 +161,11 @@ class Entries:
         if not self._code or hub is None or not hub.readable:
             return
         if index is None or index.readable:
-            spellings = {
-                _spelling(link)
-                for link in (index.links if index else ())
-                if index and "_index" in link.target and hub.path in self._context.resolve(index, link)
-            }
-            if len(spellings) != 1:
-                message = (
-                    f"the code hub is linked in {len(spellings)} ways"
-                    if spellings
-                    else "the code hub is not linked"
-                )
-                yield found(
-                    "MEM015", self._context.layout.index or "", 0, message, quiet=not fix, fixable=fix
-                )
+            ways = len(self._links_to(hub, index)) if index else 0
+            if ways != 1:
+                message = f"the code hub is linked in {ways} ways" if ways else "the code hub is not linked"
+                path = self._context.layout.index or ""
+                yield found("MEM015", path, 0, message, quiet=not fix, fixable=fix)
         for path in sorted(self._code - self._listed(hub)):
             message = f"{posixpath.basename(path)} is not listed"
             yield found("MEM016", hub.path, 0, message, quiet=not fix, fixable=fix, target=path)

@@ -11,6 +11,7 @@ from loam_tui.lint.finding import Edit, Finding
 from loam_tui.lint.rules import found
 from loam_tui.memory.citations import Citation, citations
 from loam_tui.memory.document import Document
+from loam_tui.memory.moves import relative_path
 
 _BEFORE = re.compile(r"(?<![\w./\\@-])", re.A)
 _AFTER = re.compile(r"(?![\w/\\*{-]|\.\w)", re.A)
@@ -36,7 +37,7 @@ def _respelled(context: Context, page: Document, citation: Citation, old: str, n
         return f"/{new}{end}"
     is_from_page = posixpath.normpath(posixpath.join(here, written)) == old
     if is_from_page and (citation.place == "link" or written.startswith(".") or page.kind == "guidance"):
-        relative = posixpath.relpath(f"/{new}", f"/{here}")
+        relative = relative_path(new, here)
         return "./" * (written.startswith("./") and not relative.startswith(".")) + relative + end
     name = posixpath.basename(new)
     if "/" not in written and written != old:

@@ -68,13 +68,9 @@ def _linked_work(context: Context, goal: Document, text: str) -> Iterator[Findin
     outline = Outline(text)
     section = re.sub(r"\S+://\S+", "", outline.read(outline.under("Linked work")))
     for path in dict.fromkeys(run.rstrip(".") for run in re.findall(r"[\w.%/-]+", section)):
-        if "/" in path and path.endswith(".md"):
-            places = (
-                posixpath.join(folder, unquote(path).lstrip("/"))
-                for folder in (posixpath.dirname(goal.path), "")
-            )
-            if not any(context.exists(posixpath.normpath(place)) for place in places):
-                yield found("WRK008", goal.path, 0, f"{path} is not there", target=path)
+        is_file = "/" in path and path.endswith(".md")
+        if is_file and not context.exists_from(unquote(path).lstrip("/"), posixpath.dirname(goal.path)):
+            yield found("WRK008", goal.path, 0, f"{path} is not there", target=path)
 
 
 def _index(context: Context, index: Document, goals: list[Document]) -> Iterator[Finding]:

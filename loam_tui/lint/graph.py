@@ -45,9 +45,8 @@ def read_graph(context: Context) -> Graph:
     names = [
         (d.path, d.real, d.kind, d.front.get("aliases"), d.front.get("alias")) for d in documents.values()
     ]
-    ground = hashlib.sha1(ascii((context.layout.wiki, names)).encode(), usedforsecurity=False).hexdigest()[
-        :12
-    ]
+    described = ascii((context.layout.wiki, names)).encode()
+    ground = hashlib.sha1(described, usedforsecurity=False).hexdigest()[:12]
     stamps = {d.path: ground + d.digest for d in documents.values() if d.kind != "archived"}
     known = context.cache.memo(
         "lint-links", tuple[list[str], list[int]], stamps, lambda path: _sort_links(context, documents[path])

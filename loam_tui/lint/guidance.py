@@ -60,11 +60,7 @@ def _shape(context: Context, file: Document) -> Iterator[Finding]:
     if file.lines > limit:
         yield found("GDE002", file.path, 0, f"it has {file.lines:,} lines; aim for {limit}")
     if file.path.lower() == "agents.md":
-        designs = (
-            path
-            for path in ("DESIGN.md", "design.md", "Design.md", ".stitch/DESIGN.md")
-            if context.exists(path)
-        )
+        designs = filter(context.exists, ("DESIGN.md", "design.md", "Design.md", ".stitch/DESIGN.md"))
         if (design := next(designs, None)) and "design.md" not in text.lower():
             yield found("GDE006", file.path, 0, f"it does not mention {design}", target=design)
 
@@ -95,21 +91,19 @@ def _is_missing(context: Context, file: Document, path: str) -> bool:
     name = path.removeprefix("./")
     if not re.fullmatch(r"[\w.][\w.-]*(?:/[\w.-]+)*/?", name) or "/" not in path.rstrip("/"):
         return False
-    places = [
-        posixpath.normpath(posixpath.join(folder, name)) for folder in (posixpath.dirname(file.real), "")
-    ]
+    folder = posixpath.dirname(file.real)
+    places = [posixpath.normpath(posixpath.join(start, name)) for start in (folder, "")]
     if _PLACEHOLDER.search(name) or places[0].startswith("../") or any(map(context.exists, places)):
         return False
     top = name.partition("/")[0]
-    is_ours = context.exists(top) or context.exists(posixpath.join(posixpath.dirname(file.real), top))
+    is_ours = context.exists(top) or context.exists(posixpath.join(folder, top))
     if "." in top[1:] and "/" in name:
         return False  # `github.com/x/y`, `a.py/b.py`
     if not (
         (is_ours and name.endswith("/")) or (looks_like_file(name) and (is_ours or not top.startswith(".")))
     ):
         return False
-    archived = context.layout.in_wiki(".archive", posixpath.basename(name))
-    if is_anywhere(context, name) or archived in context.documents:
+    if is_anywhere(context, name):
         return False
     return not any(
         context.repository.is_ignored(place + "/" * name.endswith("/")) for place in dict.fromkeys(places)

@@ -20,6 +20,11 @@ def is_linted(document: Document) -> bool:
     return document.kind not in ("archived", "guidance") and not _BUILD_FOLDER.search(document.path)
 
 
+def heading_above(document: Document, line: int) -> str:
+    """The nearest heading at or above a line, in lower case."""
+    return next((h.text.lower() for h in reversed(document.headings) if h.line <= line), "")
+
+
 def _with_parents(document: Document) -> Iterator[tuple[Heading, tuple[Heading, ...]]]:
     parents: list[Heading] = []
     for heading in document.headings:

@@ -58,7 +58,6 @@ def not_ignored(
     for finding in findings:
         by_path = (*settings.lint_ignore_paths, *globs.get(finding.rule, ()))
         inline = (w for w in waivers.get(finding.file, ()) if w.line in (0, finding.line))
-        if not any(_matches(finding.file, g) for g in by_path) and not any(
-            finding.rule in w.rules for w in inline
-        ):
+        is_waived = any(finding.rule in waiver.rules for waiver in inline)
+        if not is_waived and not any(_matches(finding.file, glob) for glob in by_path):
             yield finding

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from loam_tui.lint.context import Context
 from loam_tui.lint.conventions import ESTABLISHED
@@ -13,8 +12,10 @@ from loam_tui.lint.headings import has_fragment, is_linted, wikilink_headings
 from loam_tui.lint.relink import Relinker
 from loam_tui.lint.rules import found
 from loam_tui.memory.document import Document, Link
+from loam_tui.memory.moves import written_path
 
 _REVIEW_ENTRY = re.compile(r"\[[\d-]{10}\] (?:flag|unflag|confirm|correct|self-correct|demote) \|")
+_HISTORY = ("log", "checkpoint")
 _NUMBERS = re.compile(r"[\d\s.,+-]*[.,][\d\s.,+-]*")
 _FILE_NAME = re.compile(r"[^/]\.[A-Za-z][A-Za-z0-9]{0,5}$")
 
@@ -33,20 +34,14 @@ def _climbs_out(link: Link) -> bool:
 def _from_the_root(context: Context, doubt: Doubt) -> str | None:
     """The file or folder that a broken link names, if it is read from the workspace's root."""
     source, link, paths = doubt
-    if (
-        paths
-        or link.form != "standard"
-        or _is_document(link)
-        or not link.target
-        or source.kind in ("log", "checkpoint")
-    ):
+    if paths or link.form != "standard" or not link.target or _is_document(link) or source.kind in _HISTORY:
         return None
-    path = posixpath.normpath(unquote(link.target.partition("?")[0]))
+    path = posixpath.normpath(written_path(link))
     return path if not path.startswith(("/", "../")) and path != ".." and context.exists(path) else None
 
 
 def _is_document(link: Link) -> bool:
-    path = unquote(link.target.partition("?")[0])
+    path = written_path(link)
     return link.form == "wiki" or (not link.embed and (path.lower().endswith(".md") or bool(link.fragment)))
 
 
@@ -65,21 +60,17 @@ def _misrooted(relinker: Relinker, doubt: Doubt, path: str, is_habit: bool) -> F
 
 
 def _missing(context: Context, relinker: Relinker, source: Document, link: Link) -> Iterator[Finding]:
-    path = unquote(link.target.partition("?")[0])
+    path = written_path(link)
     is_document = _is_document(link)
     verdict = context.verdicts.get(source.path)
     is_cited = verdict is not None and any(path in row.written for row in verdict.evidence)
-    is_history = source.kind in ("log", "checkpoint")
+    is_history = source.kind in _HISTORY
     if _climbs_out(link) or not (is_document or (_FILE_NAME.search(path) and not (is_cited or is_history))):
         return
     meant = None if is_cited else relinker.clear_target(source, link)
     edits = list(relinker.to_path(source, link, meant)) if meant and source.kind != "log" else []
-    if (
-        edits
-        and (target := context.documents.get(meant or ""))
-        and link.fragment
-        and not has_fragment(target, link)
-    ):
+    target = context.documents.get(meant or "")
+    if edits and target and link.fragment and not has_fragment(target, link):
         edits += relinker.to_heading(source, link, target)
     near = relinker.near_miss(link) if is_document and not meant else None
     hint = f"; it means {meant}" if meant else f"; did you mean {near}?" if near else ""
@@ -135,9 +126,8 @@ def _check(context: Context, relinker: Relinker, doubt: Doubt) -> Iterator[Findi
         message = f"[[{link.target}]] could be {' or '.join(paths[:4])}"
         quiet = source.kind == "log"
         yield found("LMD002", source.path, link, message, quiet=quiet, target=link.target, candidates=paths)
-    elif link.fragment and (target := context.documents.get(paths[0])):
-        can_be_checked = target.readable and target.kind != "archived"
-        yield from _fragment(relinker, source, link, target) if can_be_checked else ()
+    elif link.fragment and (to := context.documents.get(paths[0])) and to.readable and to.kind != "archived":
+        yield from _fragment(relinker, source, link, to)
 
 
 def check_links(context: Context, graph: Graph) -> Iterator[Finding]:

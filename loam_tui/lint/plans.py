@@ -84,9 +84,8 @@ def _index(context: Context, index: Document, plans: dict[str, Plan]) -> Iterato
         row = cells(line) if line.lstrip().startswith("|") else []
         header = (header or [cell.strip("*").lower() for cell in row]) if row else []
         files = [unquote("".join(groups)).strip() for groups in _FILE_IN_ROW.findall(line)]
-        names = [posixpath.basename(name).lower() for name in files] + [
-            cell.strip("`").lower() for cell in row
-        ]
+        names = [posixpath.basename(name).lower() for name in files]
+        names += [cell.strip("`").lower() for cell in row]
         if plan := next((plans[name] for name in names if name in plans), None):
             is_first = plan.path not in listed
             listed.update([plan.path] if row else (plans[name].path for name in names if name in plans))
@@ -94,12 +93,10 @@ def _index(context: Context, index: Document, plans: dict[str, Plan]) -> Iterato
                 message = f"{plan.slug} {' and '.join(differences)}"
                 yield found("PLN003", index.path, number + 1, message, fixable=True, target=plan.path)
         elif row and len(files) == 1 and "://" not in files[0]:
-            places = (
-                posixpath.join(folder, f"{files[0]}.md") for folder in (posixpath.dirname(index.path), "")
-            )
-            if not any(context.exists(posixpath.normpath(place)) for place in places):
-                removal = Edit(number + 1, 1, line, None)
-                yield found("PLN003", index.path, number + 1, f"there is no plan {files[0]}", edits=[removal])
+            if context.exists_from(f"{files[0]}.md", posixpath.dirname(index.path)):
+                continue
+            removal = Edit(number + 1, 1, line, None)
+            yield found("PLN003", index.path, number + 1, f"there is no plan {files[0]}", edits=[removal])
     missing = [plan for plan in plans.values() if plan.path not in listed]
     for plan in missing:
         quiet = not plan.is_editable or is_habit(len(missing), len(plans))

@@ -12,8 +12,9 @@ from loam_tui.freshness.git import GitError
 from loam_tui.lint.context import Context
 from loam_tui.lint.finding import Edit
 from loam_tui.memory.document import Document, Link
-from loam_tui.memory.index import link_to
+from loam_tui.memory.index import has_wikilink, link_to
 from loam_tui.memory.links import fold, slug
+from loam_tui.memory.moves import relative_path, written_path
 
 _COMMON_NAMES = ("index", "readme", "overview", "log", "spec", "plan", "skill")  # any folder may have one
 _MAX_GUESSES = 100  # each compares a name with every page's
@@ -68,7 +69,7 @@ class Relinker:
 
     def clear_target(self, source: Document, link: Link) -> str | None:
         """The one file that has the link's name, spelled or placed otherwise, or that git renamed it to."""
-        tail = re.sub(r"^(?:\.{0,2}/)+", "", unquote(link.target.partition("?")[0]))
+        tail = re.sub(r"^(?:\.{0,2}/)+", "", written_path(link))
         documents = self._context.documents
         alike = [path for path in self._by_name.get(_name_key(tail), ()) if path != source.path]
         if link.form == "wiki":
@@ -106,15 +107,12 @@ class Relinker:
             yield Edit(link.line, link.column + matches[-1].start(1), old, new)
 
     def to_path(self, source: Document, link: Link, path: str) -> Iterator[Edit]:
-        if link.form == "wiki":
-            return self._edit(
-                source, link, r"\[\[\s*", link.target, link_to(self._context.memory, path)[2:-2]
-            )
-        real = self._context.documents[path].real if path in self._context.documents else path
-        relative = posixpath.relpath(f"/{real}", f"/{posixpath.dirname(source.real)}")
-        return self._edit(
-            source, link, r"\]\(\s*<?", link.target, quote(relative) + "/" * link.target.endswith("/")
-        )
+        if link.form != "wiki":
+            real = self._context.documents[path].real if path in self._context.documents else path
+            new = quote(relative_path(real, posixpath.dirname(source.real))) + "/" * link.target.endswith("/")
+            yield from self._edit(source, link, r"\]\(\s*<?", link.target, new)
+        elif has_wikilink(name := link_to(self._context.memory, path)[2:-2]):
+            yield from self._edit(source, link, r"\[\[\s*", link.target, name)
 
     def to_heading(self, source: Document, link: Link, target: Document) -> Iterator[Edit]:
         """For a heading that differs only in its punctuation or its number."""

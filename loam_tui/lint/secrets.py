@@ -30,6 +30,12 @@ _VALUES = (
     ("a secret", ("secret", "token"), r"(?i:secret(?:[ _-]?key)?|token)" + _ASSIGNED),
     ("a key", ("api", "access", "private"), r"(?i:(?:api|access|private)[ _-]?key)" + _ASSIGNED),
 )
+_STARTS = [
+    (word, what, pattern, kinds is _TOKENS)
+    for kinds in (_TOKENS, _VALUES)
+    for what, words, pattern in kinds
+    for word in words
+]
 _PLACEHOLDER = re.compile(r"(?i)(.)\1{5}|xxx|\.\.\.|your|redacted|placeholder|change-?me|[<>{}$*]")
 _EXAMPLE = re.compile(r"(?i)example|sample|dummy|fake|test|demo|^SflKxwRJ")  # the last is jwt.io's
 _WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]+|[A-Z]+|[a-z]+(?:[A-Z][a-z]+)+)?\d{0,4}(?:[_./=-]|$))++$")
@@ -49,33 +55,30 @@ def _is_random(value: str) -> bool:
     return bool(is_mixed) and not _WORDS.match(value) and not _EXAMPLE.search(value)
 
 
-def _matches(text: str, lowered: str, words: tuple[str, ...], pattern: str) -> Iterator[re.Match[str]]:
+def find_secrets(text: str) -> list[Secret]:
     """Trying a pattern only where its words stand is many times quicker than searching for it."""
-    for word in words:
+    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
+    secrets: dict[int, Secret] = {}
+    for word, what, pattern, is_token in _STARTS:
         at = lowered.find(word)
         while at >= 0:
             if match := _compiled(pattern).match(text, at):
-                yield match
-            at = lowered.find(word, match.end() if match else at + 1)
-
-
-def find_secrets(text: str) -> list[Secret]:
-    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
-    secrets: dict[int, Secret] = {}
-    for kinds in (_TOKENS, _VALUES):
-        for what, words, pattern in kinds:
-            for match in _matches(text, lowered, words, pattern):
                 value, is_key = match[1], what == "a private key"
-                if (is_key or not _PLACEHOLDER.search(value)) and (kinds is _TOKENS or _is_random(value)):
+                if (is_key or not _PLACEHOLDER.search(value)) and (is_token or _is_random(value)):
                     is_example = not is_key and bool(_EXAMPLE.search(value))
                     secrets.setdefault(match.end(1), Secret(what, *match.span(1), is_example))
+            at = lowered.find(word, match.end() if match else at + 1)
     return sorted(secrets.values(), key=lambda secret: secret.start)
 
 
 def hide_secrets(text: str) -> str:
     """Text that is safe to print."""
-    for secret in reversed(find_secrets(text)):
-        text = f"{text[: secret.start]}***{text[secret.end :]}"
+    pieces, done = [], 0
+    for secret in find_secrets(text):
+        if secret.start >= done:  # else it overlaps the last: a token within a password
+            pieces += [text[done : secret.start], "***"]
+        done = max(done, secret.end)
+    text = "".join(pieces) + text[done:]
     if "PRIVATE KEY" in text:
         text = re.sub(r"(?m)^([ +-]?\s*?)[A-Za-z0-9+/=]{40,}$", r"\1***", text)  # the key's other lines
     return text

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 
 from loam_tui.lint.context import Context
-from loam_tui.lint.conventions import ESTABLISHED, is_habit
+from loam_tui.lint.conventions import ESTABLISHED, HUB, is_habit
 from loam_tui.lint.finding import Finding
 from loam_tui.lint.rules import found
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import first
+from loam_tui.memory.index import RESERVED_NAMES
 from loam_tui.memory.names import kebab
 
 MAX_LOG_LINES = 500
@@ -28,7 +29,7 @@ def wiki_pages(context: Context) -> dict[str, Document]:
     return {
         name: d
         for name, d in inner.items()
-        if (d.kind == "page" or name == "code/_index.md" or name.startswith("log-archive/"))
+        if (d.kind == "page" or name == HUB or name.startswith("log-archive/"))
         and name.rpartition("/")[2].lower() not in _NOT_PAGES
     }
 
@@ -38,14 +39,14 @@ def _free(context: Context, page: Document, folder: str, stem: str, taken: set[s
     path = posixpath.join(folder, f"{stem}.md")
     if not _KEBAB.fullmatch(stem) or page.real != page.path or not page.readable:
         return []
-    if f"{stem}.md" in _NOT_PAGES or path in taken or context.exists(path):
+    if (stem in RESERVED_NAMES and stem != page.stem.lower()) or path in taken or context.exists(path):
         return []
     taken.add(path)
     return [path]
 
 
 def _names(context: Context, pages: dict[str, Document]) -> Iterator[Finding]:
-    odd = {n for n in pages if n != "code/_index.md" and not _KEBAB.fullmatch(n.rpartition("/")[2][:-3])}
+    odd = {n for n in pages if n != HUB and not _KEBAB.fullmatch(n.rpartition("/")[2][:-3])}
     hyphenated = sum("-" in name.rpartition("/")[2] for name in pages.keys() - odd)  # one word shows no style
     has_own_style, taken = is_habit(len(odd), len(odd) + hyphenated, least=5), set[str]()
     for name, page in pages.items():
@@ -76,11 +77,7 @@ def _contents(pages: dict[str, Document]) -> Iterator[Finding]:
     for page in pages.values():
         if page.readable and not page.has_prose:
             yield found("MEM011", page.path, 0, "the page has no text")
-        if (
-            "source_path" in page.front
-            and page.source_path
-            and (lacking := [key for key in _IDENTITY if not first(page.front, key)])
-        ):
+        if page.source_path and (lacking := [key for key in _IDENTITY if not first(page.front, key)]):
             yield found("MEM008", page.path, 0, f"it lacks {', '.join(lacking)}")
 
 
@@ -105,9 +102,8 @@ def _log(context: Context, pages: dict[str, Document]) -> Iterator[Finding]:
     if log and log.lines > MAX_LOG_LINES:
         from loam_tui.lint.rotation import split_log
 
-        is_never_rotated = log.lines > 2 * MAX_LOG_LINES and not any(
-            n.startswith("log-archive/") for n in pages
-        )
+        has_archive = any(name.startswith("log-archive/") for name in pages)
+        is_never_rotated = log.lines > 2 * MAX_LOG_LINES and not has_archive
         can_rotate = split_log(context.memory.text(log.path), MAX_LOG_LINES) is not None
         message = f"it has {log.lines:,} lines"
         if not can_rotate:

@@ -9,10 +9,17 @@ from loam_tui.base.text import one_line
 from loam_tui.memory.change import Change
 from loam_tui.memory.document import Document, Link
 from loam_tui.memory.front import newline_of
+from loam_tui.memory.layout import ARCHIVE
 from loam_tui.memory.links import fold
 from loam_tui.memory.markdown import parse_document
 from loam_tui.memory.workspace import Memory
 
+OVERVIEW = "## Overview\n\nWhat this project knows that its code does not say. Each page has one line here.\n"
+NEW_INDEX = f"# Index\n\n{OVERVIEW}"
+MAX_SUMMARY = 140
+# A file of one of these names is, or may be taken for, something other than a page.
+RESERVED_NAMES = ("index", "log", "changelog", "schema", "overview", "agents", "claude")
+_SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?]) (?![a-z])|(?<=。)")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
 _ROW_OPENING = re.compile(r"\s*(?:[-*+|]|\d+[.)])[\s*_`]*")
 _ENTRY = re.compile(r"(\s*[-*+] .*?[\])](?: [—–-]|:) )(.*?)(\r?)")
@@ -20,11 +27,25 @@ _QUOTATION = 12  # letters; fewer could be in the page by chance
 _SEPARATOR = r"\s*[,;·/]\s*"
 
 
+def first_sentence(line: str) -> str:
+    return _SENTENCE_END.split(line, maxsplit=1)[0]
+
+
+def whole_lines(text: str) -> list[str]:
+    """The lines with their ends. The last is given one if it has none."""
+    return re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + newline_of(text))
+
+
+def has_wikilink(path: str) -> bool:
+    """Whether a wikilink can name this page: `[[C# tips]]` means a heading of `C`."""
+    return not re.search(r"[#|\[\]]", path)
+
+
 def link_to(memory: Memory, path: str) -> str:
     """The shortest wikilink that means only this page, whether or not it exists yet."""
     name = memory.layout.wiki_name(path)
     stem = posixpath.basename(name)
-    others = [p for p in memory.links.by_name(stem) if p != path and "/.archive/" not in f"/{p}"]
+    others = [p for p in memory.links.by_name(stem) if p != path and f"/{ARCHIVE}/" not in f"/{p}"]
     return f"[[{name if others else stem}]]"
 
 
@@ -104,7 +125,7 @@ def restate_in_index(change: Change, memory: Memory, path: str, old: str, new: s
         if entry and link.column <= len(entry[1]) and memory.links.resolve(document, link) == (path,):
             said = plain(entry[2])
             if len(said) >= _QUOTATION and said in plain(old) and said not in plain(new):
-                lines[link.line - 1] = entry[1] + one_line(summary, 140) + entry[3]
+                lines[link.line - 1] = entry[1] + one_line(summary, MAX_SUMMARY) + entry[3]
     change.write(index, "\n".join(lines))
 
 
@@ -132,25 +153,27 @@ def _group(memory: Memory, folder: str) -> str:
     return "Pages" if folder == memory.layout.wiki else one_line(posixpath.basename(folder)).capitalize()
 
 
+def _entry(memory: Memory, path: str, summary: str, as_wikilink: bool) -> str:
+    name = memory.layout.wiki_name(path)
+    label = re.sub(r"[\[\]]", r"\\\g<0>", posixpath.basename(name))
+    link = link_to(memory, path) if as_wikilink and has_wikilink(name) else f"[{label}]({quote(name)}.md)"
+    return f"- {link} — {one_line(summary, MAX_SUMMARY)}".removesuffix(" — ")
+
+
 def add_to_index(change: Change, memory: Memory, summaries: dict[str, str]) -> None:
     """List pages with their one-line summaries, beside others of their folder, in the index's own style."""
     if (path := memory.layout.index) is None:
         return
     for folder in dict.fromkeys(map(posixpath.dirname, summaries)):
-        text = change.read(path, "# Index\n\n## Overview\n\nWhat this project knows.\n")
+        text = change.read(path, NEW_INDEX)
         newline, index = newline_of(text), parse_document(path, text, "index")
         uses_wikilinks = 2 * sum(link.form == "wiki" for link in index.links) >= len(index.links)
-        entries = []
-        for page, summary in summaries.items():
-            if posixpath.dirname(page) == folder:
-                name = memory.layout.wiki_name(page)
-                link = (
-                    link_to(memory, page)
-                    if uses_wikilinks
-                    else f"[{posixpath.basename(name)}]({quote(name)}.md)"
-                )
-                entries.append(f"- {link} — {one_line(summary, 140)}".removesuffix(" — ") + newline)
-        lines = re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + newline)
+        entries = [
+            _entry(memory, page, summary, uses_wikilinks) + newline
+            for page, summary in summaries.items()
+            if posixpath.dirname(page) == folder
+        ]
+        lines = whole_lines(text)
         at = _place(memory, index, lines, folder)
         if at is None:
             at = len(lines)

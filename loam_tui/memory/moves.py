@@ -29,7 +29,12 @@ def _stem(path: str) -> str:
     return re.sub(r"(?i)\.md$", "", posixpath.basename(path))
 
 
-def _relative(path: str, folder: str) -> str:
+def written_path(link: Link) -> str:
+    """The path that a standard link spells, without its query or escapes."""
+    return unquote(link.target.partition("?")[0])
+
+
+def relative_path(path: str, folder: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 
@@ -58,11 +63,11 @@ class _Relinker:
         if (new == old or is_alias) and self.after.links.resolve(moved, link) == (new,):
             return None
         if link.form != "wiki":
-            return self._path(moved, link.target, new)
+            return self._path(moved, written_path(link), new)
         name = new.removeprefix(self.after.layout.in_wiki(""))
         spellings = [name, new] if "/" in link.target else [posixpath.basename(new), name, new]
         if link.target.startswith("."):
-            relative = _relative(new, posixpath.dirname(moved.path))
+            relative = relative_path(new, posixpath.dirname(moved.path))
             spellings = [relative if relative.startswith("../") else f"./{relative}"]
         elif fold(link.target).removesuffix(".md") == fold(old).removesuffix(".md") and "/" in old:
             spellings = [new]
@@ -71,13 +76,12 @@ class _Relinker:
         return next((s for s in spellings if self.after.links.by_name(s, moved) == (new,)), spellings[-1])
 
     def _path(self, source: Document, written: str, new: str) -> str:
-        written = unquote(written.partition("?")[0])
         lines = match[0] if (match := _LINE_SUFFIX.search(written)) else ""
         if written.startswith("/"):
             path = f"/{new}"
         else:
             real = self.after.documents[new].real if new in self.after.documents else new
-            path = _relative(real, posixpath.dirname(source.real))
+            path = relative_path(real, posixpath.dirname(source.real))
             path = f"./{path}" if written.startswith("./") and not path.startswith("../") else path
         if not written.removesuffix(lines).lower().endswith(".md"):
             path = path.removesuffix(".md")

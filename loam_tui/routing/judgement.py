@@ -80,13 +80,9 @@ def _classify(text: str) -> tuple[Nature, float]:
 
 def _why(nature: Nature, text: str) -> str:
     cues = find_cues(text[:MAX_CHARACTERS], CLAIM_CUES) if nature == "ephemeral" else {}
-    return (
-        "build or test state"
-        if "build" in cues
-        else "branch state"
-        if "branch" in cues
-        else NATURES[nature][1]
-    )
+    if "build" in cues:
+        return "build or test state"
+    return "branch state" if "branch" in cues else NATURES[nature][1]
 
 
 def _is_output(text: str, parts: list[Passage]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from loam_tui.base.text import one_line
 from loam_tui.memory.front import body_start, set_field
+from loam_tui.memory.index import RESERVED_NAMES
 from loam_tui.memory.log import as_prose
 from loam_tui.memory.markdown import parse_document
 from loam_tui.memory.outline import Outline, Section
@@ -15,7 +16,6 @@ from loam_tui.routing.words import STOP_WORDS, passages, plain, stems
 FOLDERS = {"topic": "topics", "entity": "entities", "concept": "concepts", "analysis": "analyses"}
 RELATED = ("Related pages", "Mentioned in", "Related", "See also")
 _CLOSING = {title.lower() for title in (*RELATED, "References", "Source material", "Sources")}
-_RESERVED = ("index", "log", "schema", "overview", "agents", "claude")
 _LEAD_IN = re.compile(
     r"(?i)(?:(?:decision|decisão|note|fact|nota|adr[- ]?\d+): *)?(?:(?:we|the|our|an?|os?|as) )?"
 )
@@ -51,14 +51,12 @@ def name_of(title: str) -> str:
     words = re.findall(r"[^\W_]+", plain(title))
     telling = [word for word in words if word not in STOP_WORDS or word in ("no", "not", "nao")] or words
     name = "-".join(telling[:6])[:60].strip("-") or "note"
-    return f"{name}-note" if name in _RESERVED else name
+    return f"{name}-note" if name in RESERVED_NAMES else name
 
 
 def type_of(text: str) -> str:
-    is_definition = _DEFINITION.search(plain(lead(text))) and "decision" not in find_cues(
-        text[:500], CLAIM_CUES
-    )
-    return "concept" if is_definition else "topic"
+    is_decision = "decision" in find_cues(text[:500], CLAIM_CUES)
+    return "concept" if _DEFINITION.search(plain(lead(text))) and not is_decision else "topic"
 
 
 def as_item(text: str) -> list[str]:
@@ -91,6 +89,10 @@ def add_under(text: str, titles: Sequence[str], items: Sequence[str]) -> str:
         return text
     outline = Outline(text)
     return _append(text, next(filter(None, map(outline.section, titles)), None), titles[0], new)
+
+
+def add_sources(page: str, sources: Sequence[str]) -> str:
+    return add_under(page, ("References", "Sources"), [f"`{path}`" for path in sources])
 
 
 def body_of(text: str) -> str:

@@ -70,9 +70,8 @@ class Route:
 
 def intent_features(text: str) -> dict[str, float]:
     text = text[:MAX_CHARACTERS]
-    return features(text, find_cues(text, INTENT_CUES)) | {
-        f"s:{name}": 1.0 for name in find_cues(text, PHRASES)
-    }
+    phrases = {f"s:{name}": 1.0 for name in find_cues(text, PHRASES)}
+    return features(text, find_cues(text, INTENT_CUES)) | phrases
 
 
 def _of_two(best: str, second: str, situation: Situation) -> tuple[str, str] | None:
@@ -106,9 +105,9 @@ def _caveat(skill: str, situation: Situation) -> str:
         return "; the debate needs approval before it starts"
     if skill == "planning" and not situation.has_approved_spec:
         return "; no approved spec here is waiting for a plan, so check that first"
-    return "; there is no wiki yet, so scaffold one first" * (
-        skill in _NEED_A_WIKI and not situation.has_wiki
-    )
+    if skill in _NEED_A_WIKI and not situation.has_wiki:
+        return "; there is no wiki yet, so scaffold one first"
+    return ""
 
 
 def choose(text: str, chances: dict[str, float], situation: Situation) -> Route:

@@ -252,3 +252,10 @@ def test_progress_tells_of_the_writing(ingested):
     engine, steps = ingested.engine(), []
     code.sync(engine, engine.refresh(), progress=lambda *step: steps.append(step))
     assert steps[-1] == ("writing", 0, 2)
+
+
+def test_a_file_named_changelog_gets_one_page(project):
+    project.commit({"src/changelog.py": TIDES})
+    project.run("init")
+    assert project.json("code", "ingest")["created"] == ["wiki/code/changelog-py.md"]
+    assert project.json("code", "ingest")["changed"] == []

@@ -7,6 +7,7 @@ from loam_tui.engine.fixes import apply_fixes, plan_fixes
 from loam_tui.lint.edits import apply_edits
 from loam_tui.lint.finding import Edit
 from loam_tui.lint.groups import group_findings
+from loam_tui.lint.secrets import hide_secrets
 from tests.lint.wiki import CHECKPOINT, CLEAN, INDEX, NOTE, TIDES, code_page, fix, lint, plan
 
 PAGE = "wiki/topics/tides.md"
@@ -192,3 +193,29 @@ def test_an_edit_changes_no_other_byte(lines, bom, data):
     edited = apply_edits(text, [edit, edit])
     assert edited.count("X") == 1
     assert edited.replace("X", edit.old) == text
+
+
+@pytest.mark.parametrize("name", ["c# 笔记", "潮汐 [草稿]", "潮|汐"])
+def test_a_page_that_no_wikilink_can_name_is_listed_with_a_standard_link(project, name):
+    project.commit(CLEAN | {f"wiki/topics/{name}.md": "# Notes\n\nOn [[tides]].\n"})
+    assert project.json("lint", "--fix")["changed"] == ["wiki/index.md"]
+    again = project.json("lint", "--fix")
+    assert again["changed"] == [] and all(f["severity"] == "info" for f in again["findings"])
+
+
+def test_a_link_is_not_pointed_at_a_name_that_no_wikilink_can_hold(project):
+    project.commit(CLEAN | {"wiki/topics/C# 笔记.md": "# Sharp\n\nSee.\n", "wiki/a.md": "# A\n\n[[Sharp]]\n"})
+    assert project.json("lint", "--fix", "--rule", "LMD001")["changed"] == []
+
+
+def test_a_rename_does_not_turn_a_page_into_a_log(project):
+    project.commit(CLEAN | {"wiki/topics/changelog_.md": "# Changes\n\nFares rose.\n"})
+    assert project.json("lint", "--fix", "--rule", "MEM009")["changed"] == []
+
+
+def test_hiding_secrets_that_overlap_keeps_the_text_after_them():
+    line = "password=sk-" + "a8Kq3ZpL0vXw7Rt2Ym5Nc9Bd4H!x9"
+    assert (
+        hide_secrets(f"{line}\nThe next line is kept whole.\n")
+        == "password=***\nThe next line is kept whole.\n"
+    )

@@ -221,3 +221,37 @@ def test_a_source_settles_a_plain_fact_and_lets_no_junk_in(harbour, text, is_adm
     harbour.write({"raw/survey.pdf": "%PDF-1.4\n"})
     done = harbour.json("remember", text, "--source", "raw/survey.pdf")
     assert (done["verdict"] == "admit", done["path"] is not None) == (is_admitted, is_admitted)
+
+
+@pytest.mark.parametrize("text", [DECISION, "Always run the formatter before you open a pull request."])
+def test_saying_it_again_with_a_new_source_records_only_the_source(harbour, text):
+    path = harbour.json("remember", text)["path"]
+    done = harbour.json("remember", text, "--source", "raw/tariff.md")
+    assert done["message"] == f"{path} already says this, and now cites the source."
+    assert harbour.read(path).endswith("## References\n\n- `raw/tariff.md`\n")
+    assert harbour.read(path).count(text) == 1
+    assert harbour.json("remember", text, "--source", "raw/tariff.md")["changed"] == []
+
+
+def test_a_new_source_is_not_written_into_claude_md(harbour):
+    text = "Always run the formatter before you open a pull request."
+    harbour.write({"CLAUDE.md": f"# Rules\n\n- {text}\n"})
+    done = harbour.json("remember", text, "--source", "raw/tariff.md")
+    assert (done["path"], done["changed"]) == ("CLAUDE.md", [])
+
+
+def test_a_page_titled_changelog_is_a_page_and_not_a_log(harbour):
+    path = harbour.json("remember", DECISION, "--title", "Changelog")["path"]
+    assert harbour.engine().refresh().memory.documents[path].kind == "page"
+
+
+def test_the_index_line_is_the_one_that_lint_would_write(harbour):
+    before = harbour.read("wiki/index.md")
+    harbour.json(
+        "remember", "Pier tolls, e.g. Sunday's, follow [the tariff](https://x.example).", "--to=wiki", "-mx"
+    )
+    written = harbour.read("wiki/index.md")
+    assert "— Pier tolls, e.g. Sunday's, follow the tariff.\n" in written
+    harbour.write({"wiki/index.md": before})
+    harbour.run("lint", "--fix", "--rule", "MEM003")
+    assert harbour.read("wiki/index.md") == written

@@ -58,3 +58,14 @@ def test_a_file_in_the_wikis_place_is_named(project):
     result = project.run("init")
     assert result.exit_code == 2 and "wiki is a file" in result.stderr
     assert project.files() == {"wiki": b"a script"}
+
+
+@pytest.mark.parametrize("install", [None, ("claude",), ("codex", "--user")])
+def test_install_is_suggested_only_while_no_agent_is_connected(project, monkeypatch, install):
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    if install:
+        assert project.run("install", *install, "--yes").exit_code == 0
+    said = project.run("init").stdout
+    assert "loam-tui code ingest" in said
+    assert ("loam-tui install" in said) == (install is None)

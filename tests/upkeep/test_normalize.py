@@ -143,3 +143,12 @@ def test_old_names_that_are_not_rewritten_are_reported(project):
     left = project.json("normalize", "--yes")["left"]
     assert "wiki/pier-map.md:3: Tide%20Table.md is an old name, in HTML." in left
     assert "wiki/tide-table.md:3: [[Fare_Rules]] is an old name, and not a link." in left
+
+
+def test_the_diff_hides_a_secret_that_stands_near_an_edit(project):
+    token = "ghp_" + "a8Kq3ZpL0vXw7Rt2Ym5Nc9Bd4Hs6Jf1GuE0o"
+    project.write(
+        {"wiki/index.md": f"# Index\n\nUse {token}.\n[[My Notes]]\n", "wiki/My Notes.md": "Text.\n"}
+    )
+    shown = project.run("normalize", "--diff").stdout
+    assert " Use ghp_***." in shown and token not in shown

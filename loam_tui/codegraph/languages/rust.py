@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import tomllib
 from collections.abc import Iterator
 
 from tree_sitter import Language, Node
@@ -72,19 +73,22 @@ def read(root: Node, language: Language) -> Outline:
     return Outline(doc or header(root, "use_declaration"), tuple(_names(root)), tuple(_imports(root)))
 
 
+def _crate_name(manifest: str) -> str | None:
+    try:
+        return str(tomllib.loads(manifest)["package"]["name"]).replace("-", "_")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+
+
 class Resolver:
     """A module is known by the folder that would hold its children."""
 
     def __init__(self, codebase: Codebase) -> None:
         self._codebase = codebase
         self._crates = {
-            found[1].replace("-", "_"): posixpath.join(folder, "src")
-            for folder, source in codebase.manifests("Cargo.toml").items()
-            if (
-                found := re.search(
-                    r"""^\[package\](?:\n(?!\[).*|\r)*?\nname\s*=\s*["']([\w-]+)""", source, re.M
-                )
-            )
+            name: posixpath.join(folder, "src")
+            for folder, manifest in codebase.manifests("Cargo.toml").items()
+            if (name := _crate_name(manifest))
         }
 
     def _file(self, module: str) -> str | None:

@@ -15,8 +15,8 @@ from loam_tui.ui.pane import Pane
 from loam_tui.ui.rowlist import Row
 
 if TYPE_CHECKING:
-    from loam_tui.engine.remember import Admission
     from loam_tui.routing.judgement import Destination
+    from loam_tui.routing.rubric import Admission
 
 DESTINATIONS: dict["Destination", str] = {
     "wiki": "a page in the wiki",
@@ -36,12 +36,12 @@ def admission_blocks(admission: "Admission") -> Iterator[Block]:
     yield from [prose(admission.question or "")] * bool(admission.question)
     yield ""
     for rule, check in admission.rules.items():
-        symbol, tone = _RESULTS.get(check.result, ("·", "muted"))
+        symbol, tone = _RESULTS[check.result]
         yield indented(Text(check.evidence, "muted"), f"{symbol} {rule} {_RULES[rule]:<9}", tone)
 
 
 def _admit(engine: Engine, snapshot: Snapshot, text: str) -> "Admission":
-    from loam_tui.engine.remember import admit
+    from loam_tui.engine.admit import admit
 
     return admit(engine, snapshot, text)
 
