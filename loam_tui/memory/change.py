@@ -47,6 +47,8 @@ class Change:
         self.logs: set[str] = set()  # files in which undo may take out our lines and leave later ones
         self.emptied: list[str] = []  # folders to remove afterwards, if nothing is left in them
         self.scars: tuple[str, ...] = ()  # ids that the action cleared, for undo to restore
+        self._removed: dict[bytes, list[str]] = {}
+        self._origins: dict[str, str] = {}  # a file that is created with the bytes of a removed one has moved
 
     def read_bytes(self, path: str) -> bytes | None:
         if path not in self.before:
@@ -72,6 +74,8 @@ class Change:
         if self.exists(path):
             raise ConflictError(f"{path} already exists, and is not overwritten.")
         self.write(path, content)
+        if isinstance(content, bytes) and (sources := self._removed.get(content)):
+            self._origins[path] = sources.pop(0)
 
     def remove(self, path: str) -> bytes:
         """Take a file away, and give its bytes to be kept somewhere else."""
@@ -80,6 +84,7 @@ class Change:
         if os.path.islink(os.path.join(self.root, path)):
             raise LoamError(f"{path} is a symbolic link; move or remove it by hand.")
         self.after[path] = None
+        self._removed.setdefault(data, []).append(path)
         return data
 
     def move(self, path: str, to: str) -> None:
@@ -105,12 +110,17 @@ class Change:
         return [path for path, data in self.after.items() if data != self.before[path]]
 
     def diff(self) -> str:
-        """A unified diff of the files outside our state folder."""
+        """A unified diff of the files outside our state folder. Moves come last, as git shows them."""
+        paths = {path for path in self.paths if not path.startswith(f"{STATE}/")}
+        new = {path for path in paths if self.before[path] is None}
+        gone = {path for path in paths if self.after[path] is None}
+        moves = {to: source for to, source in self._origins.items() if to in new and source in gone}
         lines: list[str] = []
-        for path in sorted(self.paths):
-            if not path.startswith(f"{STATE}/"):
-                sides = ((self.before[path], f"a/{path}"), (self.after[path], f"b/{path}"))
-                old, new = ((data or b"").decode(errors="replace").splitlines() for data, _ in sides)
-                names = ["/dev/null" if data is None else name for data, name in sides]
-                lines += difflib.unified_diff(old, new, names[0], names[1], n=2, lineterm="")
+        for path in [*sorted(paths - {*moves, *moves.values()}), *sorted(moves)]:
+            if (source := moves.get(path, path)) != path:
+                lines += (f"diff --git a/{source} b/{path}", f"rename from {source}", f"rename to {path}")
+            sides = ((self.before[source], f"a/{source}"), (self.after[path], f"b/{path}"))
+            before, after = ((data or b"").decode(errors="replace").splitlines() for data, _ in sides)
+            names = ["/dev/null" if data is None else name for data, name in sides]
+            lines += difflib.unified_diff(before, after, names[0], names[1], n=2, lineterm="")
         return "\n".join(lines)

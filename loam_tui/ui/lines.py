@@ -9,6 +9,8 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
+DIFF_FILLS = {"+": "added", "-": "removed"}
+
 
 class Place(NamedTuple):
     """Where a link leads: a file of the workspace, or an address outside it."""
@@ -44,10 +46,14 @@ class Rule(NamedTuple):
 Block = str | Text | Line | Table | Rule
 
 
+def leading_to(place: Place) -> Style:
+    return Style(meta={"place": tuple(place)})
+
+
 def link(label: str, place: Place, style: str = "link") -> Text:
     """Text that leads to a place by click or by key."""
     text = Text(label, style)
-    text.stylize(Style(meta={"place": tuple(place)}))
+    text.stylize(leading_to(place))
     return text
 
 
@@ -97,14 +103,15 @@ def fields(pairs: Iterable[tuple[str, str | Text | None]]) -> Iterator[Line]:
 def unified_diff(diff: str) -> Iterator[Block]:
     """The text of `Change.diff()`, coloured."""
     lines = diff.removesuffix("\n").split("\n")
-    for number, line in enumerate(lines):
-        following = lines[number + 1] if number + 1 < len(lines) else ""
-        if line.startswith("--- ") and following.startswith("+++ "):
-            name = line if following.endswith("/dev/null") else following
-            yield from [""] * bool(number)
-            yield heading(name[4:].removeprefix("a/" if name is line else "b/"))
+    for number, (above, line, below) in enumerate(zip(["", *lines], lines, [*lines[1:], ""], strict=False)):
+        gap: list[Block] = [""] * bool(number)
+        if line.startswith("diff --git "):
+            source, to = (words.split(" ", 2)[2] for words in lines[number + 1 : number + 3])
+            yield from (*gap, heading(f"{source} → {to}"))
+        elif line.startswith("--- ") and below.startswith("+++ "):
+            if not above.startswith("rename to "):
+                yield from (*gap, heading((line if below == "+++ /dev/null" else below).partition("/")[2]))
         elif line.startswith("@@"):
             yield Text(line, "faint")
-        elif not (line.startswith("+++ ") and lines[number - 1].startswith("--- ")):
-            fill = {"+": "added", "-": "removed"}.get(line[:1], "")
-            yield Line(Text(line[1:]), Text(f"{line[:1]} "), fill=fill)
+        elif not (line.startswith("rename ") or (line.startswith("+++ ") and above.startswith("--- "))):
+            yield Line(Text(line[1:]), Text(f"{line[:1]} "), fill=DIFF_FILLS.get(line[:1], ""))
