@@ -21,6 +21,7 @@ from loam_tui.cli.work_input import (
     parse_json,
     read_input,
     read_unasked_input,
+    report_with,
 )
 
 if TYPE_CHECKING:
@@ -111,15 +112,12 @@ def checkpoint(source: BinaryIO | None, suggest: bool, add_intent: str | None, *
             text = "" if flags.keys() & {"scope", "next", "title"} else read_unasked_input()
         new = _draft(parse_json(text) if text.strip() else {}, flags)
         path, outcome = checkpointing.save_checkpoint(*look(), new, start_dir())
-    emit(
-        {"checkpoint": path, "path": path, "message": outcome.message, "changed": outcome.changed},
-        outcome.message,
-    )
+    report_with(outcome, checkpoint=path, path=path)
 
 
 def _list(snapshot: "Snapshot") -> None:
     notes = snapshot.work.checkpoints
-    rows: list[tuple[str, ...]] = [
+    rows = [
         (n.name, age((snapshot.now - n.when).total_seconds()) if n.when else "", n.branch, n.title)
         for n in notes
     ]

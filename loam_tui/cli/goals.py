@@ -1,11 +1,9 @@
 """`goal`: what specs and plans are for, and whether it has been reached."""
 
-from dataclasses import asdict
-
 import click
 
 from loam_tui.cli.common import command, emit, report
-from loam_tui.cli.work_input import columns, group, look
+from loam_tui.cli.work_input import columns, group, look, report_with
 
 review_option = click.option(
     "--next-review", "review", metavar="DATE", default="", help="When to look at it again."
@@ -20,10 +18,12 @@ def goal() -> None:
 @command("loam-tui goal list", name="list")
 def list_goals() -> None:
     """List the goals, active ones first."""
+    from msgspec import to_builtins
+
     goals = look()[1].work.goals
-    rows: list[tuple[str, ...]] = [(g.status or "no status", g.slug, g.next_action) for g in goals]
+    rows = [(g.status or "no status", g.slug, g.next_action) for g in goals]
     text = "\n".join(columns(rows)) or "There is no goal here. Draft one with loam-tui goal new."
-    emit({"goals": [asdict(one) | {"slug": one.slug} for one in goals]}, text)
+    emit({"goals": [to_builtins(one) | {"slug": one.slug} for one in goals]}, text)
 
 
 @command(
@@ -42,7 +42,7 @@ def new(title: str, intent: str, procedure: str, expected: str, evidence: str, r
 
     contract = {"Procedure": procedure, "Expected result": expected, "Evidence required": evidence}
     path, outcome = new_goal(*look(), title, intent, contract, review)
-    emit({"message": outcome.message, "changed": outcome.changed, "path": path}, outcome.message)
+    report_with(outcome, path=path)
 
 
 @command("loam-tui goal set fair-fares active", name="set")

@@ -1,6 +1,5 @@
 """`plan new`, `plan add` and `plan amend`: the commands that give a plan its tasks."""
 
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -8,7 +7,7 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import printable
-from loam_tui.cli.common import ask_first, command, emit, wants_json, yes_option
+from loam_tui.cli.common import ask_first, at_terminal, command, emit, wants_json, yes_option
 from loam_tui.cli.plan_output import impact_data, impact_row, plan_summary
 from loam_tui.cli.work_input import (
     columns,
@@ -18,6 +17,7 @@ from loam_tui.cli.work_input import (
     parse_json,
     plan_and_tasks,
     read_input,
+    report_with,
 )
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def new(slug: str | None, source: BinaryIO | None, description: str, allow_draft
     made, outcome = planning.new_plan(
         engine, snapshot, spec, tasks, description, allow_draft=allow_draft, force=force
     )
-    emit({"message": outcome.message, "changed": outcome.changed, **plan_summary(made)}, outcome.message)
+    report_with(outcome, **plan_summary(made))
 
 
 @command(
@@ -120,7 +120,7 @@ def add(words: tuple[str, ...], source: BinaryIO | None, **fields: Any) -> None:
     if title and not slugs and any(title == plan.slug for plan in snapshot.work.plans):
         raise click.UsageError("Give the task's title after the plan's name.")
     ids, outcome = planning.add_tasks(engine, snapshot, snapshot.work.plan(*slugs).path, tasks)
-    emit({"message": outcome.message, "changed": outcome.changed, "added": ids}, outcome.message)
+    report_with(outcome, added=ids)
 
 
 def _confirmed(plan: "Plan", impacts: list["Impact"], cascade: str | None, is_asking: bool) -> set[str]:
@@ -196,7 +196,7 @@ def amend(
     amendment = amending.Amendment(reason, add=tuple(_new_tasks(**given)), **parts)
     amending.prepare(engine, snapshot, plan.path, amendment, ())  # refuses before anything is asked
     impacts = amending.cascade(plan, amendment)
-    confirmed = _confirmed(plan, impacts, cascade, sys.stdin.isatty() and not (yes or dry_run))
+    confirmed = _confirmed(plan, impacts, cascade, at_terminal() and not (yes or dry_run))
     change, decision = amending.prepare(engine, snapshot, plan.path, amendment, confirmed)
     marked = [(impact, not impact.via or impact.task.id in confirmed) for impact in impacts]
     lines = [decision, *columns([impact_row(*pair) for pair in marked])]
@@ -206,16 +206,10 @@ def amend(
             click.echo(printable("\n".join(proposal)), err=True)
         ask_first(f"Amend {plan.path}?", yes)
         engine.writer.apply(change)
-    data = {"plan": plan.path, "applied": not dry_run, "decision": decision, "diff": change.diff()}
+    data = {"plan": plan.path, "applied": not dry_run, "decision": decision, "diff": (diff := change.diff())}
     more = {
         "cascade": [impact_data(*pair) for pair in marked],
         "changed": [] if dry_run else sorted(change.paths),
     }
-    preview = [
-        *proposal,
-        "",
-        change.diff(),
-        "",
-        "Nothing was changed. To apply it, replace --dry-run with --yes.",
-    ]
+    preview = [*proposal, "", diff, "", "Nothing was changed. To apply it, replace --dry-run with --yes."]
     emit(data | more, "\n".join(preview if dry_run else lines if yes else [f"Amended {plan.path}."]))

@@ -1,6 +1,5 @@
 """Plans as JSON and as text."""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from loam_tui.base.text import one_line
@@ -12,6 +11,8 @@ if TYPE_CHECKING:
 
 
 def task_data(plan: "Plan", task: "Task") -> dict[str, Any]:
+    from msgspec.structs import asdict
+
     more = {"state": task.state, "waits_for": [] if task.is_settled else plan.waits_for(task)}
     return asdict(task) | more | {"files": [file._asdict() for file in task.files]}
 
@@ -31,6 +32,8 @@ def plan_summary(plan: "Plan") -> dict[str, Any]:
 
 
 def plan_data(plan: "Plan") -> dict[str, Any]:
+    from msgspec.structs import asdict
+
     return plan_summary(plan) | {
         "description": plan.description,
         "spec": plan.spec or None,
@@ -46,7 +49,7 @@ def plan_data(plan: "Plan") -> dict[str, Any]:
 
 
 def plan_rows(plans: "tuple[Plan, ...]") -> list[str]:
-    rows: list[tuple[str, ...]] = []
+    rows = []
     for plan in plans:
         task = plan.next_task if plan.status else None
         done = f"{plan.done}/{plan.total}" if plan.status else f"-/{plan.total}"
@@ -57,8 +60,6 @@ def plan_rows(plans: "tuple[Plan, ...]") -> list[str]:
 
 
 def plan_text(plan: "Plan") -> list[str]:
-    from loam_tui.engine.planning import progress
-
     state = f"{plan.status}, {plan.done} of {plan.total} tasks done" if plan.status else "records no progress"
     lines = [f"{plan.title} ({plan.path}): {state}"]
     lines += [] if plan.is_editable else ["It is not in loam's style, so it is shown and never edited."]
@@ -74,7 +75,7 @@ def plan_text(plan: "Plan") -> list[str]:
         ("Problems", [f"line {line}: {message}" if line else message for line, message in plan.problems]),
     ):
         lines += ["", title, *(f"  {entry}" for entry in entries)] if entries else []
-    return [*lines, "", progress(plan)] if plan.status else lines
+    return [*lines, "", plan.progress] if plan.status else lines
 
 
 def impact_data(impact: "Impact", is_confirmed: bool) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from loam_tui.cli import plan_changes
 from loam_tui.cli.common import command, emit, report, warn
 from loam_tui.cli.plan_output import plan_data, plan_rows, plan_summary, plan_text, task_data
 from loam_tui.cli.specs import spec
-from loam_tui.cli.work_input import AGENTS, force_option, group, look, plan_and_tasks
+from loam_tui.cli.work_input import AGENTS, force_option, group, look, plan_and_tasks, report_with
 
 if TYPE_CHECKING:
     from loam_tui.engine.snapshot import Snapshot
@@ -149,7 +149,7 @@ def set_task(words: tuple[str, ...], task: str | None, state: str | None, note: 
     for marked in after.select(names):
         if marker == "x" and (waits := after.waits_for(marked)):
             warn(f"{marked.id} depends on {', '.join(waits)}, not done yet")
-    emit({"message": outcome.message, "changed": outcome.changed, **plan_summary(after)}, outcome.message)
+    report_with(outcome, **plan_summary(after))
 
 
 @command('loam-tui plan criterion 1 met -m "tests/test_fares.py passes"')
@@ -174,7 +174,7 @@ def criterion(words: tuple[str, ...], note: str) -> None:
     engine, snapshot = look()
     found, (number, state) = _split(snapshot, words, 2)
     marker = planning.marker_for(state, CRITERION_STATES)
-    report(planning.set_criterion(engine, snapshot, found.path, click.INT(number), marker, note))
+    report(planning.set_criterion(engine, found.path, click.INT(number), marker, note))
 
 
 @command(

@@ -52,9 +52,8 @@ def _as_json(item: "Item", found: "Assessment") -> dict[str, Any]:
 def _as_text(snapshot: "Snapshot", item: "Item", found: "Assessment") -> str:
     made = f"{item.commit[:7]} {one_line(item.subject, 60)}" if item.commit else "not committed"
     verdict = f"{found.admission.verdict}: " if found.admission else ""
-    advice = f" (move: to {'the trash' if found.move_to == 'discard' else found.move_to})" * bool(
-        found.move_to
-    )
+    place = "the trash" if found.move_to == "discard" else found.move_to
+    advice = f" (move: to {place})" if place else ""
     since = age(snapshot.now.timestamp() - item.time)
     return f"{item.change:8} {item.path}  {since} ago, {made}\n         {verdict}{found.summary}{advice}"
 

@@ -6,6 +6,7 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.cli.common import ask_first, at_terminal, command, open_engine, report, start_dir, yes_option
+from loam_tui.cli.work_input import look
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
@@ -18,8 +19,7 @@ reason_option = click.option(
 
 
 def _look(names: tuple[str, ...]) -> tuple["Engine", "Snapshot", list[str]]:
-    engine = open_engine()
-    snapshot = engine.refresh()
+    engine, snapshot = look()
     return engine, snapshot, [snapshot.memory.find(name, start=start_dir()).path for name in names]
 
 
@@ -90,6 +90,7 @@ def demote(pages: tuple[str, ...], reason: str, yes: bool) -> None:
     from loam_tui.engine import review
 
     engine, snapshot, paths = _look(pages)
+    review.demotable(snapshot, paths)
     ask_first(f"Move {', '.join(paths)} to the archive?", yes)
     report(review.demote(engine, snapshot, paths, reason))
 

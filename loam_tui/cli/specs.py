@@ -1,13 +1,12 @@
 """`spec`: draft, check and approve what a plan is made from."""
 
 import sys
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from loam_tui.cli.common import ask_first, command, emit, report, yes_option
-from loam_tui.cli.work_input import columns, force_option, group, look, read_input
+from loam_tui.cli.work_input import columns, force_option, group, look, read_input, report_with
 
 if TYPE_CHECKING:
     from loam_tui.engine.work import Work
@@ -20,8 +19,10 @@ def spec() -> None:
 
 
 def _data(work: "Work", found: "Spec") -> dict[str, Any]:
+    from msgspec import to_builtins
+
     plan = work.plan_of(found)
-    return asdict(found) | {"slug": found.slug, "plan": plan.path if plan else None}
+    return {**to_builtins(found), "slug": found.slug, "plan": plan.path if plan else None}
 
 
 @command(
@@ -55,15 +56,14 @@ def new(source: BinaryIO | None, force: bool, **given: Any) -> None:
 
     draft = NewSpec(markdown=read_input(source) if source else "", **given)
     made, outcome = new_spec(*look(), draft, force)
-    data = {"path": made.path, "slug": made.slug, "gaps": made.gaps}
-    emit({"message": outcome.message, "changed": outcome.changed, **data}, outcome.message)
+    report_with(outcome, path=made.path, slug=made.slug, gaps=made.gaps)
 
 
 @command("loam-tui spec list", name="list")
 def list_specs() -> None:
     """List the specs, and what each one needs next."""
     work = look()[1].work
-    rows: list[tuple[str, ...]] = [(s.status or "no status", s.slug, work.spec_step(s)) for s in work.specs]
+    rows = [(s.status or "no status", s.slug, work.spec_step(s)) for s in work.specs]
     text = "\n".join(columns(rows)) or "There is no spec here. Draft one with loam-tui spec new."
     emit({"specs": [_data(work, one) for one in work.specs]}, text)
 

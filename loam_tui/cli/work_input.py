@@ -1,23 +1,35 @@
 """What the commands for plans, specs and checkpoints read: tasks and notes as JSON, and drafts."""
 
+import contextlib
 import dataclasses
 import io
 import json
 import os
+import queue
 import re
-import select
 import sys
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
-from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option, open_engine, warn
+from loam_tui.cli.common import (
+    CONTEXT,
+    at_terminal,
+    directory_option,
+    emit,
+    examples,
+    json_option,
+    open_engine,
+    warn,
+)
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
+    from loam_tui.engine.outcome import Outcome
     from loam_tui.engine.snapshot import Snapshot
     from loam_tui.engine.work import Work
     from loam_tui.memory.plans import Plan
@@ -52,6 +64,11 @@ def look() -> tuple["Engine", "Snapshot"]:
     return engine, engine.refresh()
 
 
+def report_with(outcome: "Outcome", **more: object) -> None:
+    """Print what an action did, with more keys for JSON."""
+    emit(dataclasses.asdict(outcome) | more, outcome.message)
+
+
 def read_input(source: BinaryIO) -> str:
     from loam_tui.memory.workspace import decode
 
@@ -62,21 +79,29 @@ def read_input(source: BinaryIO) -> str:
 
 def read_unasked_input() -> str:
     """What is on stdin, when no option says that anything is. An agent's shell may leave it open for ever."""
-    if sys.stdin.isatty():
+    if at_terminal():
         return ""
     try:
         descriptor = sys.stdin.fileno()
     except io.UnsupportedOperation:
         return read_input(sys.stdin.buffer)
+    chunks: queue.Queue[bytes] = queue.Queue(1)
+
+    def pump() -> None:
+        # Not through sys.stdin, whose lock a waiting thread would still hold when the program ends.
+        with contextlib.suppress(OSError):
+            while chunk := os.read(descriptor, 65536):
+                chunks.put(chunk)
+        chunks.put(b"")
+
+    threading.Thread(target=pump, daemon=True).start()
     data = b""
-    while len(data) <= MAX_INPUT_BYTES:
-        if not select.select([descriptor], [], [], STDIN_WAIT_SECONDS)[0]:
-            if not data:
-                warn("nothing came on stdin, so it was not used; --from - waits for it")
-            break
-        if not (chunk := os.read(descriptor, 65536)):
-            break
-        data += chunk
+    try:
+        while len(data) <= MAX_INPUT_BYTES and (chunk := chunks.get(timeout=STDIN_WAIT_SECONDS)):
+            data += chunk
+    except queue.Empty:
+        if not data:
+            warn("nothing came on stdin, so it was not used; --from - waits for it")
     return read_input(io.BytesIO(data))
 
 
@@ -120,7 +145,7 @@ def from_json(data: Any, shape: type[T], noun: str, others: Mapping[str, str] | 
         raise LoamError(f"A {noun} is not valid: {error}.") from error
 
 
-def columns(rows: list[tuple[str, ...]]) -> list[str]:
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     """Lines with all but the last column padded."""
     from rich.cells import cell_len
 

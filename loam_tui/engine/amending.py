@@ -8,7 +8,6 @@ from functools import partial
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
 from loam_tui.engine.core import Engine
-from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory import plan_edits as edits
 from loam_tui.memory.change import Change
@@ -17,16 +16,8 @@ from loam_tui.memory.plan_writer import PlanFile
 from loam_tui.memory.plans import Plan, Task, slug_of
 
 FIELDS = (
-    "title",
-    "outcome",
-    "steps",
-    "files",
-    "verify",
-    "passes-when",
-    "depends-on",
-    "constraints",
-    "watch-for",
-)
+    "title", "outcome", "steps", "files", "verify", "passes-when", "depends-on", "constraints", "watch-for",
+)  # fmt: skip
 _AFTER = {"x": ">", "h": " "}  # other tasks keep their marker
 
 
@@ -148,11 +139,3 @@ def prepare(
     file.text = edits.add_decision(file.text, snapshot.now.date(), decision)
     file.save(snapshot.now)
     return change, decision
-
-
-def amend(
-    engine: Engine, snapshot: Snapshot, path: str, amendment: Amendment, confirmed: Collection[str]
-) -> Outcome:
-    change, decision = prepare(engine, snapshot, path, amendment, confirmed)
-    engine.writer.apply(change)
-    return outcome_of(change, decision)

@@ -11,7 +11,7 @@ from loam_tui.base.files import replace_file
 from loam_tui.base.places import make_state_dir
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome
-from loam_tui.engine.review import correct
+from loam_tui.engine.review import correct, reviewable
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.workspace import decode, read_bytes
 
@@ -36,6 +36,7 @@ class Draft:
     """A copy of a page in `.loam/drafts/`: `edit`, and if that changed it, `apply`."""
 
     def __init__(self, engine: Engine, snapshot: Snapshot, path: str) -> None:
+        reviewable(snapshot, [path])  # refused now, and not once the person has written it
         self._engine, self._snapshot, self._path = engine, snapshot, path
         self._original = read_bytes(engine.root, path)
         self._folder = make_state_dir(engine.root, "drafts", os.urandom(4).hex())
@@ -47,7 +48,7 @@ class Draft:
             return file.read()
 
     @property
-    def kept(self) -> str:
+    def _kept(self) -> str:
         """What to tell the person when their text is not applied."""
         return f"Your text is kept in {os.path.relpath(self.file, self._engine.root)}"
 
@@ -56,7 +57,7 @@ class Draft:
         try:
             run_editor(self.file, line)
         except LoamError as error:
-            raise LoamError(f"{error} {self.kept}" if self._is_edited() else str(error)) from error
+            raise LoamError(f"{error} {self._kept}" if self._is_edited() else str(error)) from error
         return self._is_edited()
 
     def _is_edited(self) -> bool:
@@ -71,6 +72,6 @@ class Draft:
                 self._engine, self._snapshot, self._path, decode(self._path, self._read()), reason
             )
         except LoamError as error:
-            raise LoamError(f"{error} {self.kept}") from error
+            raise LoamError(f"{error} {self._kept}") from error
         shutil.rmtree(self._folder, ignore_errors=True)
         return outcome

@@ -73,12 +73,9 @@ def new_plan(
         plan = file.save(snapshot.now)
         if goal:
             link_from_goal(change, goal.path, "Plans", path)
-    then = (
-        f" with {count(len(tasks), 'task')}."
-        if tasks
-        else f". Give it tasks: loam-tui plan add {plan.slug} TITLE."
-    )
-    return plan, outcome_of(change, f"Made {path}{then}")
+    if tasks:
+        return plan, outcome_of(change, f"Made {path} with {count(len(tasks), 'task')}.")
+    return plan, outcome_of(change, f"Made {path}. Give it tasks: loam-tui plan add {plan.slug} TITLE.")
 
 
 def add_tasks(
@@ -107,17 +104,6 @@ def why_not_start(snapshot: Snapshot, plan: Plan, task: Task) -> str:
     return snapshot.work.goal_problem(snapshot.work.goal_of(plan))
 
 
-def progress(plan: Plan) -> str:
-    """One sentence or two on where a plan stands."""
-    step = plan.next()
-    if step.action == "finished":
-        left = sum(criterion.is_open for criterion in plan.criteria)
-        return "The plan is done" + (
-            f", but {left} of its criteria {'is' if left == 1 else 'are'} open." if left else "."
-        )
-    return f"Next: {step.task.id} — {step.task.title}" if step.task else step.reason
-
-
 def set_tasks(
     engine: Engine,
     snapshot: Snapshot,
@@ -141,7 +127,7 @@ def set_tasks(
         file.text = edits.edit_tasks(file.text, marks)
         plan = file.save(snapshot.now)
     verb = "must run again" if marker == ">" else f"{'are' if ids[1:] else 'is'} {STATES[marker]}"
-    then = "" if marker == "~" else f" {progress(plan)}"
+    then = "" if marker == "~" else f" {plan.progress}"
     return plan, outcome_of(change, f"{one_line(', '.join(ids), 200)} {verb}.{then}")
 
 
@@ -158,9 +144,7 @@ def _marked(task: Task, marker: str, note: str, text: str) -> str:
     return edits.add_note(text, name, note) if note else text
 
 
-def set_criterion(
-    engine: Engine, snapshot: Snapshot, path: str, number: int, marker: str, note: str
-) -> Outcome:
+def set_criterion(engine: Engine, path: str, number: int, marker: str, note: str) -> Outcome:
     if marker in "x-" and not one_line(note):
         raise LoamError("Give the evidence, with -m." if marker == "x" else "Say why it is dropped, with -m.")
     with engine.writer.change(f"set criterion {number} of {slug_of(path)}") as change:
@@ -209,7 +193,7 @@ def write_handoff(
                 fields.append((label, ids))
         file.text = edits.set_handoff(file.text, fields)
         file.save(snapshot.now)
-    return outcome_of(change, f"Wrote the handoff in {path}. {progress(plan)}")
+    return outcome_of(change, f"Wrote the handoff in {path}. {plan.progress}")
 
 
 def abandon(engine: Engine, snapshot: Snapshot, path: str, reason: str, *, reopen: bool = False) -> Outcome:

@@ -49,6 +49,13 @@ class Resumption:
         return next((conflict.message for conflict in self.conflicts if conflict.kind == "goal"), "")
 
     @property
+    def saved(self) -> str:
+        """When, why and where: `2 h ago, pause, on main`."""
+        note = self.checkpoint
+        parts = (self.age and f"{self.age} ago", note.reason, note.branch and f"on {note.branch}")
+        return ", ".join(filter(None, parts))
+
+    @property
     def brief(self) -> str:
         return "\n".join(_brief(self))
 
@@ -66,7 +73,7 @@ def pick_workstream(note: Checkpoint, name: str = "", hint: str = "") -> Workstr
         raise LoamError(f"{one_line(name, 60)} names no one workstream. {note.name} has: {known}.")
     return min(
         note.open_workstreams,
-        key=lambda stream: (-fit(hint, stream.title, stream.next), stream.status in ("blocked", "waiting")),
+        key=lambda stream: (-fit(hint, stream.title, stream.next), stream.is_held),
         default=None,
     )
 
@@ -119,7 +126,7 @@ def _task_meant(plan: Plan, stream: Workstream) -> Task | None:
 def _plan_conflict(plan: Plan, task: Task | None, stream: Workstream) -> Conflict | None:
     if plan.status == "abandoned":
         return Conflict("plan", plan.path, f"{plan.path} was abandoned")
-    if task and (task.marker == "x" or (task.marker == "!" and stream.status not in ("blocked", "waiting"))):
+    if task and (task.marker == "x" or (task.marker == "!" and not stream.is_held)):
         state = f"replaced by {task.replaced_by}" if task.state == "replaced" else task.state
         because = f" ({task.reason})" if task.reason else ""
         return Conflict("task", task.id, f"{plan.path} now shows {task.id} {state}{because}")
@@ -212,7 +219,7 @@ def _some(entries: list[str], shown: int = _SHOWN) -> list[str]:
     return [f"- {one_line(entry, 300)}" for entry in [*entries[:shown], *more]]
 
 
-def changes(found: Resumption) -> list[str]:
+def _changes(found: Resumption) -> list[str]:
     """What has happened since, apart from conflicts and commits."""
     lines = [f"{pointer.path} changed" for pointer in found.pointers if pointer.state == "changed"]
     lines += (f"{page.path} is stale: {page.why}" for page in found.stale_pages)
@@ -221,9 +228,6 @@ def changes(found: Resumption) -> list[str]:
 
 def _brief(found: Resumption) -> Iterator[str]:
     note, stream = found.checkpoint, found.workstream
-    saved = ", ".join(
-        filter(None, (found.age and f"{found.age} ago", note.reason, note.branch and f"on {note.branch}"))
-    )
     openable = [p.shown for p in found.pointers if p.state not in ("gone", "archived")][:MAX_POINTERS]
     idle = "Every workstream is done; ask what comes next." if note.workstreams else "Read the checkpoint."
     yield from ("### Resume", "")
@@ -233,11 +237,10 @@ def _brief(found: Resumption) -> Iterator[str]:
     yield f"Scope: {note.title}" + (f" / {stream.title}" if stream and stream.title != note.title else "")
     yield f"Next: {one_line(found.action, 800) or idle}"
     yield f"Open first: {', '.join(openable) or note.path}"
-    if stream and (stream.blocker or stream.status in ("blocked", "waiting", "done")):
-        yield f"Note: this is {stream.status.upper()}" + f": {one_line(stream.blocker, 300)}" * bool(
-            stream.blocker
-        )
-    yield f"Checkpoint: {note.path}" + f" ({saved})" * bool(saved)
+    if stream and (stream.blocker or stream.is_held or stream.status == "done"):
+        blocker = f": {one_line(stream.blocker, 300)}" if stream.blocker else ""
+        yield f"Note: this is {stream.status.upper()}{blocker}"
+    yield f"Checkpoint: {note.path}" + f" ({found.saved})" * bool(found.saved)
     others = [
         f"{'WAITING' if s.status == 'waiting' else s.status}: {s.title}: {s.next}"
         + f" ({s.blocker})" * bool(s.blocker)
@@ -250,7 +253,7 @@ def _brief(found: Resumption) -> Iterator[str]:
             "Conflicts (the workspace is right, the checkpoint is out of date)",
             _some([c.message for c in found.conflicts], 10),
         ),
-        ("Changed since", _some(changes(found))),
+        ("Changed since", _some(_changes(found))),
         (
             f"{count(len(found.commits), 'commit')} since",
             _some([f"{c.id[:7]} {one_line(c.subject, 100)}" for c in found.commits]),

@@ -16,6 +16,7 @@ from loam_tui.base.text import count, one_line
 from loam_tui.codegraph.identity import restamp
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.recent.items import Item
 from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
@@ -37,7 +38,8 @@ MAX_REASON = 2000
 _CONFLICT = re.compile(r"^<{7} ", re.M)
 
 
-def _pages(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:
+def reviewable(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:
+    """The pages at these paths. Raises LoamError for any other file."""
     if missing := [path for path in paths if path not in snapshot.verdicts]:
         raise LoamError(f"{missing[0]} is not a wiki page or a guidance file.")
     pages = [snapshot.memory.documents[path] for path in dict.fromkeys(paths)]
@@ -46,7 +48,22 @@ def _pages(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:
     return pages
 
 
-def _naming(snapshot: Snapshot, pages: list[Document]) -> str:
+def why_not_retire(page: Document) -> str:
+    """Why a page can be neither demoted nor moved away, as the rest of a sentence; "" if it can."""
+    return "is guidance, which agents load by name" if page.kind == "guidance" else ""
+
+
+def demotable(
+    snapshot: Snapshot, paths: Sequence[str], advice: str = "Correct it instead."
+) -> list[Document]:
+    """Raises LoamError unless every page can be demoted. Call it before asking the person."""
+    for page in (pages := reviewable(snapshot, paths)):
+        if why := why_not_retire(page):
+            raise LoamError(f"{page.path} {why}. {advice}")
+    return pages
+
+
+def naming(snapshot: Snapshot, pages: Sequence[Document | Item]) -> str:
     return snapshot.layout.wiki_name(pages[0].path) if len(pages) == 1 else count(len(pages), "page")
 
 
@@ -80,7 +97,7 @@ class _Log:
 def _logged(
     engine: Engine, snapshot: Snapshot, verb: str, pages: list[Document]
 ) -> Iterator[tuple[Change, _Log]]:
-    with engine.writer.change(f"{verb} {_naming(snapshot, pages)}") as change:
+    with engine.writer.change(f"{verb} {naming(snapshot, pages)}") as change:
         yield change, (log := _Log(change, snapshot.layout))
         add_log_entries(change, snapshot.layout, local_now().date(), log.entries)
 
@@ -108,7 +125,7 @@ def _as_seen(change: Change, page: Document) -> str:
 
 
 def flag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
-    pages, reason = _pages(snapshot, paths), _checked_reason(reason)
+    pages, reason = reviewable(snapshot, paths), _checked_reason(reason)
     with _logged(engine, snapshot, "flag", pages) as (change, log):
         for page in pages:
             text = change.read(page.path)
@@ -117,18 +134,18 @@ def flag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str =
                 change.write(page.path, add_flag(text, local_now().date(), reason))
                 log.add("flag", page, reason)
     return outcome_of(
-        change, f"{'Flagged' if change.paths else 'Already flagged:'} {_naming(snapshot, pages)}."
+        change, f"{'Flagged' if change.paths else 'Already flagged:'} {naming(snapshot, pages)}."
     )
 
 
 def unflag(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
-    pages, reason = _pages(snapshot, paths), _checked_reason(reason)
+    pages, reason = reviewable(snapshot, paths), _checked_reason(reason)
     with _logged(engine, snapshot, "unflag", pages) as (change, log):
         for page in pages:
             if (cleared := remove_flags(text := change.read(page.path))) != text:
                 change.write(page.path, cleared)
                 log.add("unflag", page, reason, text)
-    return outcome_of(change, f"{'Unflagged' if change.paths else 'No flag on'} {_naming(snapshot, pages)}.")
+    return outcome_of(change, f"{'Unflagged' if change.paths else 'No flag on'} {naming(snapshot, pages)}.")
 
 
 def _dated(page: Document, text: str, now: datetime) -> str:
@@ -162,7 +179,7 @@ def _judge(snapshot: Snapshot) -> Judge:
 
 
 def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
-    pages, reason, judge = _pages(snapshot, paths), _checked_reason(reason), _judge(snapshot)
+    pages, reason, judge = reviewable(snapshot, paths), _checked_reason(reason), _judge(snapshot)
     with _logged(engine, snapshot, "confirm", pages) as (change, log):
         for page in pages:
             _vouch(engine, change, snapshot, judge, page, text := _as_seen(change, page))
@@ -173,7 +190,7 @@ def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: st
         row.summary for page in pages for row in snapshot.verdicts[page.path].evidence if row.trigger == "F2"
     ]
     warning = f" {gone[0]}, and the old path is no longer watched." if gone else ""
-    return outcome_of(change, f"Confirmed {_naming(snapshot, pages)}.{warning}")
+    return outcome_of(change, f"Confirmed {naming(snapshot, pages)}.{warning}")
 
 
 def _in_the_form_of(old: str, text: str) -> str:
@@ -186,7 +203,7 @@ def _in_the_form_of(old: str, text: str) -> str:
 
 def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: str = "") -> Outcome:
     """Archive the page, and put `text` in its place."""
-    (page,), layout, judge = _pages(snapshot, [path]), snapshot.layout, _judge(snapshot)
+    (page,), layout, judge = reviewable(snapshot, [path]), snapshot.layout, _judge(snapshot)
     reason = _checked_reason(reason) or next((flag.reason for flag in page.flags if flag.reason), "corrected")
     if not text.strip("\ufeff \t\r\n"):
         raise LoamError("The new text is empty. To retire the page, demote it.")
@@ -205,9 +222,7 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
 
 
 def demote(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:
-    pages, reason = _pages(snapshot, paths), _checked_reason(reason) or NO_LONGER_APPLIES
-    if guidance := [page.path for page in pages if page.kind == "guidance"]:
-        raise LoamError(f"{guidance[0]} is guidance, which agents load by name. Correct it instead.")
+    pages, reason = demotable(snapshot, paths), _checked_reason(reason) or NO_LONGER_APPLIES
     with _logged(engine, snapshot, "demote", pages) as (change, log):
         for page in pages:
             _as_seen(change, page)
@@ -218,9 +233,6 @@ def demote(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str
     where = kept if len(pages) == 1 else posixpath.dirname(kept)
     linking = {source for page in pages for source in snapshot.memory.links.backlinks.get(page.path, ())}
     left = sorted(source for source in linking - set(change.paths) if source in snapshot.verdicts)
-    links = (
-        f" Still linked from {one_line(', '.join(map(snapshot.layout.wiki_name, left)), 120)}."
-        if left
-        else ""
-    )
-    return outcome_of(change, f"Demoted {_naming(snapshot, pages)} to {where}.{links}")
+    names = one_line(", ".join(map(snapshot.layout.wiki_name, left)), 120)
+    links = f" Still linked from {names}." if left else ""
+    return outcome_of(change, f"Demoted {naming(snapshot, pages)} to {where}.{links}")

@@ -14,8 +14,7 @@ from loam_tui.memory.dates import moment_or_none, parse_moment, stamp
 from loam_tui.memory.layout import spelled
 from loam_tui.memory.log import as_prose
 from loam_tui.memory.markdown import parse_document
-from loam_tui.memory.outline import Outline
-from loam_tui.memory.plan_edits import refuse_unclosed
+from loam_tui.memory.outline import Outline, refuse_unclosed
 from loam_tui.memory.plans import slug_of
 from loam_tui.memory.spec_writer import (
     SPEC_SECTIONS,
@@ -173,7 +172,7 @@ def review_goal(
         planned = moment_or_none(goal.next_review)
         if review or result == "pass" or not planned or planned.start.date() <= snapshot.now.date():
             values["next_review_at"] = _review_date(review, snapshot) if review else "null"
-        save(change, path, add_to_section(text, "Reviews", lines, tight=False), snapshot.now, values)
+        save(change, path, add_to_section(text, "Reviews", lines), snapshot.now, values)
     return outcome_of(
         change, f"{path} is achieved." if result == "pass" else f"Recorded the review in {path}."
     )

@@ -20,8 +20,7 @@ from loam_tui.memory.checkpoints import (
 from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import newline_of
 from loam_tui.memory.layout import LOOSE_CHECKPOINTS, Layout, spelled
-from loam_tui.memory.outline import Outline, is_nothing, split_list
-from loam_tui.memory.plan_edits import refuse_unclosed
+from loam_tui.memory.outline import Outline, is_nothing, refuse_unclosed, split_list
 
 
 def _check(note: Checkpoint) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from loam_tui.base.text import one_line
 from loam_tui.memory.dates import moment_or_none
 from loam_tui.memory.document import Document
-from loam_tui.memory.outline import Item, Outline, is_nothing, split_list
+from loam_tui.memory.outline import Item, Outline, is_nothing, split_list, texts_of, without_bullet
 from loam_tui.memory.plan_reader import bare_path, field
 from loam_tui.memory.plans import Problem, slug_of
 
@@ -35,6 +35,10 @@ class Workstream:
     next: str = ""
     pointers: tuple[Pointer, ...] = ()
     blocker: str = ""
+
+    @property
+    def is_held(self) -> bool:
+        return self.status in ("blocked", "waiting")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,17 +103,13 @@ def as_word(text: str) -> str:
     return _OTHER_WORDS.get(word, word)
 
 
-def _texts(fields: dict[str, Item]) -> dict[str, str]:
-    return {label: one_line(item.text) for label, item in fields.items() if not is_nothing(item.text)}
-
-
 def _note_name(text: str) -> str:
     name = re.split(r"[|#\]]", text.partition("[[")[2])[0] if "[[" in text else bare_path(text)
     return name.rpartition("/")[2].strip().removesuffix(".md")
 
 
 def _workstream(title: str, fields: dict[str, Item]) -> Workstream:
-    text = _texts(fields)
+    text = texts_of(fields)
     item = fields.get("pointers")
     entries = [] if item is None else [*split_list(item.value), *item.bullets]
     return Workstream(
@@ -128,13 +128,13 @@ def _free_workstream(outline: Outline, title: str) -> Workstream | None:
     for section in outline.sections:
         if section.title.lower().startswith("next"):
             line = outline.read(section.body).partition("\n")[0]
-            steps.append(re.sub(r"^(?:[-*+]|\d+[.)]) +(?:\[ \] +)?", "", line))
+            steps.append(without_bullet(line).removeprefix("[ ] "))
     step = next((step for step in steps if not is_nothing(step)), None)
     return Workstream(title, next=one_line(step, 400)) if step else None
 
 
 def _problems(head: dict[str, Item], streams: list[tuple[int, Workstream]]) -> list[Problem]:
-    text = _texts(head)
+    text = texts_of(head)
     required = ("Captured", "Reason", "Scope", "Format")
     problems = [Problem(0, f"{label} is missing") for label in required if label.lower() not in text]
     if "captured" in text and moment_or_none(text["captured"]) is None:
@@ -164,10 +164,10 @@ def read_checkpoint(document: Document, text: str) -> Checkpoint:
         fields = outline.fields(range(section.body.start, stop))
         if fields.keys() & {"status", "next", "pointers"}:
             streams.append((section.line + 1, _workstream(section.title, fields)))
-    about = {key.replace("_", " "): field(document.front, key) for key in document.front} | _texts(head)
+    about = {key.replace("_", " "): field(document.front, key) for key in document.front} | texts_of(head)
     scope = about.get("scope", "")
     title = one_line(scope or (streams[0][1].title if streams else document.title), 200)
-    loose = _workstream(title, head) if "next" in _texts(head) else None
+    loose = _workstream(title, head) if "next" in texts_of(head) else None
     free = None if streams else loose or _free_workstream(outline, title)
     commit = re.match(r"`?([0-9a-f]{7,64})\b", about.get("commit", "").lower())
     return Checkpoint(

@@ -6,7 +6,6 @@ then `.done`, then perhaps `.undone` or `.skipped`. Renaming is the only step be
 
 import hashlib
 import os
-from dataclasses import dataclass
 
 import msgspec
 
@@ -23,8 +22,7 @@ def digest(data: bytes | None) -> str | None:
     return None if data is None else hashlib.sha256(data).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(msgspec.Struct, frozen=True):
     """One file's change: at byte `at`, `removed` gave way to `added`."""
 
     path: str
@@ -39,20 +37,15 @@ class Step:
     def revert(self, now: bytes | None) -> bytes | None:
         """The file without this step. Raises LookupError if that would lose a later edit."""
         if digest(now) == self.after:
-            now = now or b""
-            return (
-                None
-                if self.before is None
-                else now[: self.at] + self.removed + now[self.at + len(self.added) :]
-            )
+            head, tail = (now or b"")[: self.at], (now or b"")[self.at + len(self.added) :]
+            return None if self.before is None else head + self.removed + tail
         if self.is_log and now and self.before and not self.removed and self.added in now:
             head, _, tail = now.rpartition(self.added)
             return head + tail
         raise LookupError(self.path)
 
 
-@dataclass(frozen=True, slots=True)
-class Action:
+class Action(msgspec.Struct, frozen=True):
     version: int
     label: str
     steps: tuple[Step, ...]

@@ -3,10 +3,13 @@
 Lines are counted from 0 here, and a `range` of them stands for a part of the file. Code is never structure.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from loam_tui.base.errors import LoamError
+from loam_tui.base.text import one_line
 from loam_tui.memory.front import body_start, newline_of
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
@@ -54,6 +57,20 @@ def is_nothing(text: str) -> bool:
     return text.strip(" .*_`()").lower() in _NOTHING
 
 
+def texts_of(fields: Mapping[str, Item]) -> dict[str, str]:
+    """Each field that says something, on one line."""
+    return {label: one_line(item.text) for label, item in fields.items() if not is_nothing(item.text)}
+
+
+def raw_lines(text: str) -> list[str]:
+    """The lines with their ends. Unlike in `splitlines`, only a line feed ends one."""
+    return io.StringIO(text).readlines()
+
+
+def without_bullet(line: str) -> str:
+    return line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
+
+
 def split_list(text: str) -> list[str]:
     """Split at the commas and semicolons that are outside brackets and code marks."""
     parts = re.findall(r"(?:`[^`]{0,500}`|\([^()]{0,500}\)|\{[^{}]{0,500}\}|[^,;，])+", text)
@@ -87,7 +104,7 @@ class Outline:
 
         self.text = text
         self._bom = text[: text.startswith("\ufeff")]
-        self._raw = re.findall(r"[^\n]*\n|[^\n]+", text[len(self._bom) :])
+        self._raw = raw_lines(text[len(self._bom) :])
         self.lines = [line.rstrip("\r\n").replace("\xa0", " ") for line in self._raw]  # as pasted from a page
         masked = mask_code(text)[len(self._bom) :].split("\n")
         self._is_prose = [not line.lstrip().startswith("\0") for line in masked]
@@ -198,3 +215,21 @@ class Outline:
 
     def inserted(self, number: int, lines: Sequence[str]) -> str:
         return self.replaced(range(number, number), lines)
+
+    def appended(self, body: range, lines: Sequence[str], *, tight: bool) -> str:
+        """Add lines at the end of a section, or in the place of its `none`. `tight` joins them to a list."""
+        used = self.trimmed(body)
+        last = self.lines[used[-1]] if used else ""
+        says_none = is_nothing(last.lower().replace(" yet", "").lstrip("-* "))
+        if used and says_none and self.read(used) == last.strip():
+            return self.replaced(used[-1:], lines)
+        is_joined = tight and re.match(r"\s|[-*+] ", last)
+        is_crowded = used.stop < len(self.lines) and bool(self.lines[used.stop].strip())
+        return self.inserted(used.stop, [*[""] * (not is_joined), *lines, *[""] * is_crowded])
+
+
+def refuse_unclosed(path: str, text: str) -> None:
+    """What is added to a file that ends inside a code block or a comment would never be read."""
+    outline = Outline(f"{text}\n\n## End")
+    if not outline.sections or outline.sections[-1].line != len(outline.lines) - 1:
+        raise LoamError(f"{path} has a code block or comment that is not closed. Close it first.")

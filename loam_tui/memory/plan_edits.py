@@ -35,13 +35,6 @@ class NewTask:
     replaces: str = ""
 
 
-def refuse_unclosed(path: str, text: str) -> None:
-    """What is added to a file that ends inside a code block or a comment would never be read."""
-    outline = Outline(f"{text}\n\n## End")
-    if not outline.sections or outline.sections[-1].line != len(outline.lines) - 1:
-        raise LoamError(f"{path} has a code block or comment that is not closed. Close it first.")
-
-
 def _one(sections: list[tuple[str, Section]], task: str) -> Section:
     found = [section for name, section in sections if name == task]
     if len(found) != 1:
@@ -76,7 +69,6 @@ def set_task_field(text: str, task: str, label: str, value: str | Sequence[str],
     """Give a task this field, as one line or a list. A new one comes last or, with `top`, under `Status`."""
     outline = Outline(text)
     section = _section(outline, task)
-    items = [item for item in outline.items(section.body) if item.label]
     fields = outline.fields(section.body)
     old, status = fields.get(label.lower()), fields.get("status")
     lines = _field_lines(label, value, _start(outline, old or status))
@@ -85,7 +77,8 @@ def set_task_field(text: str, task: str, label: str, value: str | Sequence[str],
     if old:
         return outline.replaced(old.lines, lines)
     if status:
-        return outline.inserted((status if top else items[-1]).lines.stop, lines)
+        last = [item for item in outline.items(section.body) if item.label][-1]
+        return outline.inserted((status if top else last).lines.stop, lines)
     below = outline.lines[section.body.start : section.body.start + 1]
     return outline.inserted(section.body.start, ["", *lines, *[""] * bool(below and below[0].strip())])
 
@@ -105,6 +98,12 @@ def set_marker(text: str, task: str, marker: str) -> str:
                 status.lines.start, line[: found.start(1)] + marker + line[found.end(1) :]
             )
     return set_task_field(text, task, "Status", f"[{marker}]")
+
+
+def set_title(text: str, task: str, title: str) -> str:
+    outline = Outline(text)
+    section = _section(outline, task)
+    return outline.with_line(section.line, f"{'#' * section.level} {task} — {one_line(title)}")
 
 
 def add_dependency(text: str, task: str, needed: str) -> str:
@@ -145,24 +144,9 @@ def _own_part(outline: Outline, section: Section) -> range:
     return range(section.body.start, next(tasks, section.body.stop))
 
 
-def append_to(outline: Outline, body: range, lines: list[str], *, tight: bool) -> str:
-    """Add lines at the end of a section, or in the place of its `none`."""
-    used = outline.trimmed(body)
-    last = outline.lines[used[-1]] if used else ""
-    if (
-        used
-        and outline.read(used) == last.strip()
-        and is_nothing(last.lower().replace(" yet", "").lstrip("-* "))
-    ):
-        return outline.replaced(used[-1:], lines)
-    is_joined = tight and re.match(r"\s|[-*+] ", last)
-    is_crowded = used.stop < len(outline.lines) and bool(outline.lines[used.stop].strip())
-    return outline.inserted(used.stop, [*[""] * (not is_joined), *lines, *[""] * is_crowded])
-
-
 def _add_bullet(text: str, title: str, bullet: str) -> str:
     outline, section = _with_section(text, title)
-    return append_to(outline, _own_part(outline, section), [f"- {bullet}"], tight=True)
+    return outline.appended(_own_part(outline, section), [f"- {bullet}"], tight=True)
 
 
 def add_decision(text: str, day: date, decision: str) -> str:
@@ -230,7 +214,7 @@ def add_task(text: str, name: str, task: NewTask) -> str:
         level, body = section.level + 1, section.body
     lines = [f"{'#' * level} {name} — {one_line(task.title)}", ""]
     lines += (line for label, value in fields if value for line in _field_lines(label, value))
-    return append_to(outline, body, lines, tight=False)
+    return outline.appended(body, lines, tight=False)
 
 
 def add_to_groups(text: str, plan: Plan, name: str) -> str:
@@ -258,7 +242,7 @@ def add_to_groups(text: str, plan: Plan, name: str) -> str:
 
 
 def _regrouped(plan: Plan, name: str) -> list[tuple[str, ...]]:
-    wave = {task: number for number, group in enumerate(plan.groups) for task in group}
+    wave = plan.group_numbers()
     moving = {name, *(task.id for task in plan.dependants([name]))}
     # A task has more tasks upstream than any that it needs, so this order puts those first.
     for task in sorted(moving, key=lambda task: (len(plan.upstream([task])), task)):
@@ -309,10 +293,4 @@ def keep_touched_files(text: str, plan: Plan) -> str:
     if table := outline.table(section.body):
         is_blank = bool(table.rows) and all(map(is_nothing, table.rows[table.lines[-1]]))
         return outline.replaced(range(table.lines.stop - is_blank, table.lines.stop), rows)
-    return append_to(outline, section.body, [*TOUCHED_HEADER, *rows], tight=False)
-
-
-def set_title(text: str, task: str, title: str) -> str:
-    outline = Outline(text)
-    section = _section(outline, task)
-    return outline.with_line(section.line, f"{'#' * section.level} {task} — {one_line(title)}")
+    return outline.appended(section.body, [*TOUCHED_HEADER, *rows], tight=False)

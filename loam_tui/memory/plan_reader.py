@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from loam_tui.base.text import one_line
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import Fields, first
-from loam_tui.memory.outline import Item, Outline, Section, is_nothing, split_list
+from loam_tui.memory.outline import Item, Outline, Section, is_nothing, split_list, texts_of
 from loam_tui.memory.plans import (
     STATES,
     Criterion,
@@ -101,7 +102,7 @@ def _marker(status: Item | None) -> str | None:
 def _task(outline: Outline, name: str, section: Section, title: str) -> tuple[Task, str | None]:
     """A task, and the marker that its `Status` gives, if any."""
     fields = outline.fields(section.body)
-    text = {label: one_line(item.text) for label, item in fields.items() if not is_nothing(item.text)}
+    text = texts_of(fields)
     marker = _marker(fields.get("status"))
     needs = re.sub(r"(?i)\btasks? #?(?=\d)", "T", text.get("depends on", ""))
     task = Task(
@@ -193,13 +194,11 @@ def read_plan(document: Document, text: str) -> Plan:
     own = _tasks(outline, TASK_HEADING)
     top = outline.fields(range(outline.body.start, next((s.line for s in outline.sections[1:]), 0)))
     status = status_word(field(front, "status") or (top["status"].value if "status" in top else ""))
-    style, tasks, is_tracked = ("loam", [], True) if own else _other_tasks(outline)
     statuses = (outline.fields(section.body).get("status") for _, _, section in own)
-    if any(item and MARKER.match(item.value) for item in statuses):
-        tasks = [task for task, _, _ in own]
-    elif own:
-        style, tasks, is_tracked = _other_tasks(outline)
-    elif not tasks and "task_count" in front:
+    is_own = any(item and MARKER.match(item.value) for item in statuses)
+    style: Style
+    style, tasks, is_tracked = ("loam", [t for t, _, _ in own], True) if is_own else _other_tasks(outline)
+    if not tasks and "task_count" in front:
         style, is_tracked = "loam", True
     decisions = (line.strip().lstrip("-* ") for _, line in outline.prose(outline.under("Decisions log")))
     plan = Plan(

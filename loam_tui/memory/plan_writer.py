@@ -14,7 +14,7 @@ from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import read_fields, remove_field, set_field
 from loam_tui.memory.log import as_prose
 from loam_tui.memory.markdown import parse_document
-from loam_tui.memory.outline import is_nothing
+from loam_tui.memory.outline import is_nothing, refuse_unclosed
 from loam_tui.memory.plan_edits import NewTask
 from loam_tui.memory.plan_reader import field, read_plan, status_word
 from loam_tui.memory.plans import STATUSES, Plan, status_of
@@ -32,13 +32,6 @@ def front_matter(fields: dict[str, str]) -> list[str]:
     return ["---", *(f"{key}: {scalar(one_line(value))}" for key, value in fields.items() if value), "---"]
 
 
-def refuse_other_style(plan: Plan) -> None:
-    if not plan.is_editable:
-        raise LoamError(
-            f"{plan.path} is not in loam's style (### T1 — Title, with a Status), so it is left unedited."
-        )
-
-
 class PlanFile:
     """A plan that is being edited. `plan` is always what `text` says now."""
 
@@ -46,8 +39,8 @@ class PlanFile:
         self.change, self.path = change, path
         self.text = change.read(path)
         self._read: tuple[str, Plan] | None = None
-        refuse_other_style(self.plan)
-        plan_edits.refuse_unclosed(path, self.text)
+        self.plan.refuse_other_style()
+        refuse_unclosed(path, self.text)
 
     @property
     def plan(self) -> Plan:

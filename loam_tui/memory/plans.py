@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import one_line
@@ -41,8 +42,7 @@ class Touched(NamedTuple):
     line: int
 
 
-@dataclass(frozen=True, slots=True)
-class Criterion:
+class Criterion(Struct, frozen=True):
     number: int
     marker: str
     text: str
@@ -57,8 +57,7 @@ class Criterion:
         return self.state in ("open", "recheck")
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(Struct, frozen=True):
     id: str
     title: str
     marker: str
@@ -89,8 +88,7 @@ class Next(NamedTuple):
     questions: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True, dict=True):
     path: str
     title: str
     status: str = ""  # one of STATUSES, another word that the file gives, or "" if it records no progress
@@ -130,6 +128,26 @@ class Plan:
     @property
     def next_task(self) -> Task | None:
         return self.next().task
+
+    @property
+    def progress(self) -> str:
+        """One sentence on where it stands."""
+        step = self.next()
+        if step.action != "finished":
+            return f"Next: {step.task.id} — {step.task.title}" if step.task else step.reason
+        if left := sum(criterion.is_open for criterion in self.criteria):
+            return f"The plan is done, but {left} of its criteria {'is' if left == 1 else 'are'} open."
+        return "The plan is done."
+
+    def refuse_other_style(self) -> None:
+        if not self.is_editable:
+            raise LoamError(
+                f"{self.path} is not in loam's style (### T1 — Title, with a Status), so it is left unedited."
+            )
+
+    def group_numbers(self) -> dict[str, int]:
+        """For each task of the Execution groups, the number of its group."""
+        return {name: number for number, group in enumerate(self.groups) for name in group}
 
     @cached_property
     def by_id(self) -> dict[str, Task]:
@@ -186,7 +204,7 @@ class Plan:
     @cached_property
     def waves(self) -> tuple[tuple[Task, ...], ...]:
         """The Execution groups; any other task comes one wave after its last dependency."""
-        wave = {name: number for number, group in enumerate(self.groups) for name in group}
+        wave = self.group_numbers()
         left = [task for task in self.tasks if task.id not in wave]
         while left:
             for task in left:
@@ -213,7 +231,7 @@ class Plan:
         questions = self._questions(queue)
         if running := [task for task in queue if task.state == "running"]:
             return Next(running[0], "resume", f"{running[0].id} was started and is not finished.", questions)
-        wave = {name: number for number, group in enumerate(self.groups) for name in group}
+        wave = self.group_numbers()
         ready = [task for task in queue if task.state in ("todo", "rerun") and not self.waits_for(task)]
         if task := min(ready, key=lambda task: wave.get(task.id, len(self.groups)), default=None):
             if task.state == "rerun":
@@ -242,7 +260,7 @@ class Plan:
         return tuple(questions)
 
 
-def _reach(start: Iterable[str], edges: dict[str, list[str]] | dict[str, tuple[str, ...]]) -> set[str]:
+def _reach(start: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:
     reached: set[str] = set()
     stack = list(start)
     while stack:

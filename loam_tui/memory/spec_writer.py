@@ -11,8 +11,7 @@ from loam_tui.memory.change import Change
 from loam_tui.memory.dates import stamp
 from loam_tui.memory.front import set_field
 from loam_tui.memory.markdown import parse_document
-from loam_tui.memory.outline import Outline
-from loam_tui.memory.plan_edits import append_to, refuse_unclosed
+from loam_tui.memory.outline import Outline, refuse_unclosed
 from loam_tui.memory.plan_reader import field
 from loam_tui.memory.plan_writer import front_matter
 from loam_tui.memory.work_index import set_index_row
@@ -89,11 +88,11 @@ def save(change: Change, path: str, text: str, now: datetime, values: Mapping[st
     set_index_row(change, path, row)
 
 
-def add_to_section(text: str, title: str, lines: Sequence[str], *, tight: bool) -> str:
+def add_to_section(text: str, title: str, lines: Sequence[str]) -> str:
     """Add lines under an H2, which is added at the end if it is missing."""
     outline = Outline(text)
     if section := outline.section(title):
-        return append_to(outline, section.body, list(lines), tight=tight)
+        return outline.appended(section.body, lines, tight=False)
     return outline.inserted(len(outline.lines), ["", f"## {title}", "", *lines])
 
 
@@ -107,7 +106,7 @@ def link_from_goal(change: Change, goal: str, heading: str, path: str) -> None:
             (s for s in outline.sections if s.line in linked and s.title.lower() == heading.lower()), None
         )
         if inner:
-            text = append_to(outline, inner.body, [f"- {path}"], tight=True)
+            text = outline.appended(inner.body, [f"- {path}"], tight=True)
         else:
-            text = add_to_section(text, "Linked work", [f"### {heading}", "", f"- {path}"], tight=False)
+            text = add_to_section(text, "Linked work", [f"### {heading}", "", f"- {path}"])
         change.write(goal, text)

@@ -1,12 +1,13 @@
 """Specs and goals: what a plan is made from, and what it is for."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from loam_tui.base.text import one_line
 from loam_tui.memory.document import Document
-from loam_tui.memory.outline import Outline, is_nothing
-from loam_tui.memory.plan_reader import BOX, field, read_criteria
+from loam_tui.memory.outline import Outline, is_nothing, texts_of, without_bullet
+from loam_tui.memory.plan_reader import BOX, field
 from loam_tui.memory.plans import Criterion, slug_of
 
 NEEDED_SECTIONS = ("Problem", "Acceptance criteria", "Decision")
@@ -14,8 +15,7 @@ SPEC_STATUSES = ("draft", "approved", "superseded")
 GOAL_STATUSES = ("active", "draft", "paused", "achieved", "abandoned")
 
 
-@dataclass(frozen=True, slots=True)
-class Spec:
+class Spec(Struct, frozen=True):
     path: str
     title: str
     status: str = ""  # "" if the file gives none
@@ -29,8 +29,7 @@ class Spec:
         return slug_of(self.path)
 
 
-@dataclass(frozen=True, slots=True)
-class Goal:
+class Goal(Struct, frozen=True):
     path: str
     title: str
     status: str = ""
@@ -48,15 +47,13 @@ class Goal:
 
 def _criteria(outline: Outline) -> tuple[Criterion, ...]:
     """A spec's criteria may be plain bullets."""
-    boxed = {criterion.line: criterion for criterion in read_criteria(outline)}
     criteria: list[Criterion] = []
     for item in outline.items(outline.under("Acceptance criteria")):
-        line = item.lines.start + 1
-        plain = re.sub(r"^\s*(?:[-*+]|\d+[.)])\s+", "", outline.lines[line - 1])
-        text = boxed[line].text if BOX.match(outline.lines[line - 1]) else " ".join((plain, *item.more))
-        if not is_nothing(text):
-            marker = boxed[line].marker if line in boxed else " "
-            criteria.append(Criterion(len(criteria) + 1, marker, one_line(text), line))
+        line = outline.lines[item.lines.start]
+        box = BOX.match(line)
+        marker, words = (box[1] or " ", box[2]) if box else (" ", without_bullet(line))
+        if not is_nothing(text := one_line(" ".join((words, *item.more)))):
+            criteria.append(Criterion(len(criteria) + 1, marker, text, item.lines.start + 1))
     return tuple(criteria)
 
 
@@ -95,8 +92,7 @@ def read_spec(document: Document, text: str) -> Spec:
 
 def read_goal(document: Document, text: str) -> Goal:
     outline = Outline(text)
-    items = outline.fields(outline.under("Current state"))
-    state = {label: one_line(item.text) for label, item in items.items() if not is_nothing(item.text)}
+    state = texts_of(outline.fields(outline.under("Current state")))
     reviews = outline.under("Reviews")
     dated = [s for s in outline.sections if s.line in reviews and s.title[:4].isdigit()]
     review = ""

@@ -7,7 +7,7 @@ import contextlib
 import os
 import posixpath
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.base.files import TEMPORARY_SUFFIX, stage_file
@@ -49,12 +49,9 @@ class Writer:
 
     def undo(self, restore_scars: Callable[[tuple[str, ...]], object]) -> Action:
         """Take back the latest action, unless that would overwrite a later edit."""
-        if not self._journal.entries("done"):
-            raise LoamError("There is nothing to undo.")
+        self._latest()  # with nothing to undo, no state folder is made for the lock
         with self._turn():
-            if not (done := self._journal.entries("done")):
-                raise LoamError("There is nothing to undo.")
-            action = self._journal.read(done[-1])
+            action = self._journal.read(entry := self._latest())
             if edited := self._edited_since(action):
                 raise ConflictError(
                     f"Cannot undo '{action.label}': {edited[0]} was edited since; that edit would be lost."
@@ -62,17 +59,20 @@ class Writer:
                 )
             if action.scars:
                 restore_scars(action.scars)
-            self._roll_back(self._journal.mark(done[-1], "pending"), action)
+            self._roll_back(self._journal.mark(entry, "pending"), action)
             return action
 
     def skip(self) -> Action:
         """Leave the latest action as it is, so that undo reaches the one before."""
         with self._turn():
-            if not (done := self._journal.entries("done")):
-                raise LoamError("There is nothing to undo.")
-            action = self._journal.read(done[-1])
-            self._journal.mark(done[-1], "skipped")
+            action = self._journal.read(entry := self._latest())
+            self._journal.mark(entry, "skipped")
             return action
+
+    def _latest(self) -> str:
+        if not (done := self._journal.entries("done")):
+            raise LoamError("There is nothing to undo.")
+        return done[-1]
 
     @contextlib.contextmanager
     def _lock(self) -> Iterator[None]:
@@ -180,7 +180,7 @@ class Writer:
             for name in os.listdir(folder) if os.path.isdir(folder) else ():
                 if name.endswith(TEMPORARY_SUFFIX):
                     os.unlink(os.path.join(folder, name))
-        self._remove_if_empty(list(action.folders))
+        self._remove_if_empty(action.folders)
         self._journal.mark(entry, "undone")
         return edited
 
@@ -192,7 +192,7 @@ class Writer:
                 folder = posixpath.dirname(folder)
         return tuple(sorted(missing))
 
-    def _remove_if_empty(self, folders: list[str]) -> None:
+    def _remove_if_empty(self, folders: Iterable[str]) -> None:
         for folder in sorted(folders, reverse=True):
             with contextlib.suppress(OSError):
                 os.rmdir(locate(self.root, folder))

@@ -25,6 +25,13 @@ def fixed(keys: str, action: str) -> Binding:
     return Binding(keys, action, show=False, priority=True)
 
 
+def button(label: str, action: str, id: str | None = None) -> Button:
+    """It takes no focus, so Enter never presses it."""
+    made = Button(Content(label), id=id, action=f"screen.{action}", compact=True)
+    made.can_focus = False
+    return made
+
+
 class TextBox(Input):
     """An input that takes no control characters, even pasted."""
 
@@ -78,7 +85,7 @@ class Dialog(ModalScreen[T | None]):
         self.answer(None)
 
 
-class Notice(Dialog[bool]):
+class Notice(Dialog[T]):
     """Something to read, which scrolls."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -103,8 +110,8 @@ class Notice(Dialog[bool]):
         self.query_one(Reader).scroll_rows(rows)
 
 
-class Confirm(Notice):
-    """Only `y` or the button says yes. The buttons take no focus, so Enter presses neither."""
+class Confirm(Notice[bool]):
+    """Only `y` or the button says yes."""
 
     BINDINGS: ClassVar[list[BindingType]] = [fixed("y", "yes"), fixed("n", "cancel")]
 
@@ -119,10 +126,8 @@ class Confirm(Notice):
         reader.styles.height = self._rows or "1fr"
         yield reader
         with Horizontal(id="buttons"):
-            for label, action in ((f"y  {self._verb}", "yes"), ("Esc  Cancel", "cancel")):
-                button = Button(Content(label), id=action, action=f"screen.{action}", compact=True)
-                button.can_focus = False
-                yield button
+            yield button(f"y  {self._verb}", "yes", id="yes")
+            yield button("Esc  Cancel", "cancel", id="cancel")
 
     def action_yes(self) -> None:
         self.answer(True)

@@ -19,7 +19,7 @@ def _keys(commands: Sequence[Command]) -> Iterator[Block]:
         yield indented(words, f"{' '.join(keys):<11} ", "heading")
 
 
-def help_for(board: "Board") -> Notice:
+def help_for(board: "Board") -> Notice[None]:
     pane, commands = board.pane, board.commands(board.pane)
     own = [command for command in commands if (command.binding.id or "").startswith(f"{pane.id}.")]
     own.sort(key=lambda command: not pane.check_action(command.binding.action, ()))  # what works now is first

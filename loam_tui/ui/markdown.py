@@ -14,7 +14,7 @@ from loam_tui.memory.document import Document, Link
 from loam_tui.memory.front import body_start
 from loam_tui.memory.links import find_headings, is_external
 from loam_tui.memory.workspace import read_text
-from loam_tui.ui.lines import Block, Line, Place, Rule, Table, link, muted
+from loam_tui.ui.lines import Block, Line, Place, Rule, Table, leading_to, link, muted
 
 Form = Literal["wiki", "standard", "code"]
 Resolve = Callable[[str, Form], Place | None]
@@ -42,9 +42,8 @@ def _code_lines(code: str, language: str) -> list[Text]:
         return [Text(line) for line in code.split("\n")]
     from rich.syntax import Syntax
 
-    return list(Syntax("", language, theme="ansi_dark").highlight(code).split(allow_blank=True))[
-        : code.count("\n") + 1
-    ]
+    highlighted = Syntax("", language, theme="ansi_dark").highlight(code)
+    return list(highlighted.split(allow_blank=True))[: code.count("\n") + 1]
 
 
 class _Walk:
@@ -109,7 +108,7 @@ class _Walk:
         place = self.resolve(about["dest_url"].removesuffix("\\"), form)
         self.text.stylize("link" if place else "broken", start)
         if place:
-            self.text.stylize(link(" ", place).spans[0].style, start)
+            self.text.stylize(leading_to(place), start)
         else:
             self.text.append(" ✗", "error")
 
@@ -228,11 +227,12 @@ def file_blocks(snapshot: Snapshot, path: str) -> Iterator[Block]:
 
 def _cited(snapshot: Snapshot, page: str, code: str) -> Place | None:
     """The one file among those that a page cites which a code span names."""
-    written = _CITATION.fullmatch(code.removeprefix("./"))
-    cites = verdict.cites if written and (verdict := snapshot.verdicts.get(page)) else ()
-    found = [path for path in cites if written and f"/{path}".endswith(f"/{written[1]}")]
+    written, verdict = _CITATION.fullmatch(code.removeprefix("./")), snapshot.verdicts.get(page)
+    if not (written and verdict):
+        return None
+    found = [path for path in verdict.cites if f"/{path}".endswith(f"/{written[1]}")]
     is_file = len(found) == 1 and found[0] in snapshot.repository.files
-    return Place(found[0], int(written[2] or 0)) if written and is_file else None
+    return Place(found[0], int(written[2] or 0)) if is_file else None
 
 
 def _folder(snapshot: Snapshot, path: str) -> list[str]:

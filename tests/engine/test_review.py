@@ -242,3 +242,11 @@ def test_index_does_not_go_on_quoting_what_was_corrected(stale):
         stale.read(INDEX)
         == "- [[auth]] — load_session in src/auth.py guards every route.\r\n- [[tides]] — water\r\n"
     )
+
+
+def test_what_would_be_refused_is_refused_before_the_person_is_asked(stale):
+    stale.write({"AGENTS.md": "# Agents\n\nRun the tests.\n", "CLAUDE.md": "@AGENTS.md\n"})
+    assert "is guidance" in stale.run("demote", "AGENTS.md").stderr
+    engine = stale.engine()
+    with pytest.raises(LoamError, match="only points to"):
+        Draft(engine, engine.refresh(), "CLAUDE.md")

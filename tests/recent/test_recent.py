@@ -1,5 +1,6 @@
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -88,7 +89,7 @@ def test_an_edit_made_while_looking_is_not_accepted(wiki):
     engine = wiki.engine()
     items = recent(engine, snapshot := engine.refresh())
     wiki.write({"wiki/build.md": BUILD + MORE})
-    for action in (actions.accept, actions.trash):
+    for action in (actions.accept, partial(actions.move, to="discard")):
         with pytest.raises(ConflictError):
             action(engine, snapshot, items)
 

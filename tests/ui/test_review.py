@@ -1,5 +1,8 @@
 """Reviewing pages by key."""
 
+import threading
+
+from loam_tui.engine.recent import verdicts
 from tests.ui.driver import dashboard
 from tests.ui.harbour import AUTH, FARES, TIDES, editor, harbour, page
 
@@ -182,3 +185,24 @@ async def test_the_reason_of_a_refused_flag_is_offered_again(project):
         assert "no longer there" in ui.toasts()[0]
         await ui.press("f", "enter")
         assert ": both wrong\n" in project.read(FARES)
+
+
+async def test_why_does_not_quote_a_deleted_file_but_diff_does(project):
+    harbour(project).git("rm", "src/auth.py")
+    async with dashboard(project) as ui:
+        assert "was deleted" in ui.detail_text() and "return True" not in ui.detail_text()
+        await ui.press("l", "l")
+        assert "return True" in ui.detail_text()
+
+
+async def test_a_recent_change_is_shown_before_its_verdict(project, monkeypatch):
+    may_judge, assess = threading.Event(), verdicts.assess
+    monkeypatch.setattr(verdicts, "assess", lambda *args: may_judge.wait(60) and assess(*args))
+    harbour(project).write({"wiki/topics/run.md": "# Run\n\nFAILED test_a\n3 passed, 2 failed in 1s\n"})
+    async with dashboard(project) as ui:
+        ui.burst("]", "]")
+        await ui.until(lambda: "+ FAILED test_a" in ui.detail_text())
+        assert "Judging…" in ui.detail_text()
+        may_judge.set()
+        await ui.idle()
+        assert "D1: " in ui.detail_text() and "Judging…" not in ui.detail_text()

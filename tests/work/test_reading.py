@@ -1,11 +1,11 @@
 """Plans, specs, goals and checkpoints are read however they were typed."""
 
 import contextlib
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from loam_tui.base.errors import LoamError
 from loam_tui.memory.checkpoints import Pointer

@@ -1,6 +1,7 @@
 """A small real git repository with something to do in every pane."""
 
 import os
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from loam_tui.base.errors import LoamError
@@ -9,7 +10,7 @@ from loam_tui.freshness.git import Git
 from loam_tui.memory.dates import local_now
 from loam_tui.scars.book import ScarBook
 
-Files = dict[str, str | None]  # None deletes
+Files = Mapping[str, str | None]  # None deletes
 
 
 def _history(now: datetime) -> list[tuple[datetime, str, Files]]:
@@ -17,14 +18,14 @@ def _history(now: datetime) -> list[tuple[datetime, str, Files]]:
         return now - timedelta(days=days)
 
     return [
-        (ago(40), "Sell tickets for the island ferry", {**code.FIRST}),
-        (ago(30), "Write down what we know", {**wiki.pages(ago(30))}),
+        (ago(40), "Sell tickets for the island ferry", code.FIRST),
+        (ago(30), "Write down what we know", wiki.pages(ago(30))),
         (ago(12), "Move the tide table beside the other harbour data", code.TIDES_MOVED),
-        (ago(6), "Specify and plan distance fares", {**work.plans(ago(6))}),
-        (ago(5), "Charge by the nautical mile", {**code.DISTANCE_FARES}),
-        (ago(4), "Flag the old rate", {**wiki.flagged(ago(30), ago(4))}),
-        (ago(3), "Replace token checks with sessions", {**code.SESSIONS}),
-        (ago(0.05), "Show the pier on receipts", {**code.PIER_ON_RECEIPTS}),
+        (ago(6), "Specify and plan distance fares", work.plans(ago(6))),
+        (ago(5), "Charge by the nautical mile", code.DISTANCE_FARES),
+        (ago(4), "Flag the old rate", wiki.flagged(ago(30), ago(4))),
+        (ago(3), "Replace token checks with sessions", code.SESSIONS),
+        (ago(0.05), "Show the pier on receipts", code.PIER_ON_RECEIPTS),
     ]
 
 

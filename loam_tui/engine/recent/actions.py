@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Sequence
 
 from loam_tui.base.errors import ConflictError, LoamError
-from loam_tui.base.text import count
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.recent.additions import addition
@@ -12,19 +11,17 @@ from loam_tui.engine.recent.items import Item, old_text, recent
 from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.recent.verdicts import Assessment, assess
 from loam_tui.engine.remember import Choices, secret_in, write_memory
+from loam_tui.engine.review import naming, why_not_retire
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.change import TRASH, Change
 from loam_tui.memory.dates import local_now
 from loam_tui.memory.index import remove_from_indexes
 from loam_tui.memory.log import add_log_entry
 from loam_tui.memory.markdown import blob_id, parse_document
+from loam_tui.memory.outline import raw_lines
 from loam_tui.routing.judgement import Destination
 
 _LINK_ALONE = re.compile(r"\s*[-*+] +(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\))\s*")
-
-
-def _naming(snapshot: Snapshot, items: Sequence[Item]) -> str:
-    return snapshot.layout.wiki_name(items[0].path) if len(items) == 1 else count(len(items), "page")
 
 
 def _as_seen(change: Change, items: Sequence[Item]) -> None:
@@ -38,10 +35,10 @@ def _as_seen(change: Change, items: Sequence[Item]) -> None:
 
 def accept(engine: Engine, snapshot: Snapshot, items: Sequence[Item]) -> Outcome:
     """Take items off the list. No page is touched: this says that they were read, not that they are true."""
-    with engine.writer.change(f"accept {_naming(snapshot, items)}") as change:
+    with engine.writer.change(f"accept {naming(snapshot, items)}") as change:
         _as_seen(change, items)
         mark_seen(change, snapshot, [item.path for item in items])
-    return outcome_of(change, f"Accepted {_naming(snapshot, items)}.")
+    return outcome_of(change, f"Accepted {naming(snapshot, items)}.")
 
 
 def _why_it_stays(snapshot: Snapshot, item: Item, found: Assessment, to: Destination | None) -> str | None:
@@ -49,8 +46,8 @@ def _why_it_stays(snapshot: Snapshot, item: Item, found: Assessment, to: Destina
     if document is None:
         return "was deleted: accept that, or bring it back with git"
     is_whole = item.change != "modified"
-    if document.kind == "guidance" and is_whole:
-        return "is guidance, which agents load by name: correct it instead"
+    if is_whole and (why := why_not_retire(document)):
+        return f"{why}: correct it instead"
     if found.admission is None and not (is_whole and to == "discard"):
         return f"has no added text to move ({found.summary}): accept, flag or correct it"
     if (to == "wiki" and is_whole) or (to == "guidance" and item.path.lower() == "agents.md"):
@@ -67,7 +64,7 @@ def _drop_backlinks(change: Change, snapshot: Snapshot, paths: Collection[str]) 
     memory = snapshot.memory
     for source in sorted({source for path in paths for source in memory.links.backlinks.get(path, ())}):
         if memory.documents[source].kind == "page" and change.exists(source):
-            lines = re.findall(r"[^\n]*\n|[^\n]+", text := change.read(source))
+            lines = raw_lines(text := change.read(source))
             page = parse_document(source, text, "page", memory.documents[source].real)
             dropped = {
                 link.line
@@ -89,14 +86,10 @@ def _take_out(change: Change, snapshot: Snapshot, item: Item) -> str:
     return kept
 
 
-def move(
-    engine: Engine, snapshot: Snapshot, items: Sequence[Item], to: Destination | None = None, reason: str = ""
-) -> Outcome:
-    """Move each item to where the rubric says, or `to`. The original goes to the trash, never the archive.
-
-    Items that may stay are passed over; if all are, that is an error.
-    """
-    layout, pending = snapshot.layout, {item.path for item in recent(engine, snapshot)}
+def _sorted_out(
+    engine: Engine, snapshot: Snapshot, items: Sequence[Item], to: Destination | None
+) -> tuple[dict[Item, Assessment], list[str]]:
+    """The items that can move, and a sentence on each of the others."""
     moving: dict[Item, Assessment] = {}
     stays: list[str] = []
     relied_on: set[str | None] = set()
@@ -108,13 +101,25 @@ def move(
         is_needed = item.path in relied_on or any(other.path == twin for other in moving if twin)
         why = _why_it_stays(snapshot, item, found, to)
         if why := why or ("holds the text of another item: review it again" if is_needed else None):
-            stays.append(f"{layout.wiki_name(item.path)} {why}.")
+            stays.append(f"{snapshot.layout.wiki_name(item.path)} {why}.")
         else:
             moving[item] = found
             relied_on.add(twin)
+    return moving, stays
+
+
+def move(
+    engine: Engine, snapshot: Snapshot, items: Sequence[Item], to: Destination | None = None, reason: str = ""
+) -> Outcome:
+    """Move each item to where the rubric says, or `to`. The original goes to the trash, never the archive.
+
+    Items that may stay are passed over; if all are, that is an error.
+    """
+    layout, pending = snapshot.layout, {item.path for item in recent(engine, snapshot)}
+    moving, stays = _sorted_out(engine, snapshot, items, to)
     if not moving:
         raise LoamError(stays[0] if stays else "There is nothing to review.")
-    with engine.writer.change(f"move {_naming(snapshot, list(moving))}") as change:
+    with engine.writer.change(f"move {naming(snapshot, list(moving))}") as change:
         _as_seen(change, list(moving))
         kept = {item: _take_out(change, snapshot, item) for item in moving}
         homes: dict[Item, str | None] = {}
@@ -136,29 +141,15 @@ def move(
         mark_seen(change, snapshot, sorted(gone | (written - pending)))
     first = next(iter(moving))
     what = "what was added to " * all(item.change == "modified" for item in moving)
-    places = ", ".join(dict.fromkeys(home or "the trash" for home in homes.values()))
-    where = (
-        (homes[first] or kept[first])
-        if len(moving) == 1
-        else places
-        if places.count(",") < 3
-        else "their places"
-    )
-    left = (
-        ""
-        if not stays
-        else f" {stays[0]}"
-        if len(stays) == 1
-        else f" {len(stays)} others stay where they are."
-    )
-    return outcome_of(change, f"Moved {what}{_naming(snapshot, list(moving))} to {where}.{left}")
+    places = dict.fromkeys(home or "the trash" for home in homes.values())
+    if len(moving) == 1:
+        where = homes[first] or kept[first]
+    else:
+        where = ", ".join(places) if len(places) <= 3 else "their places"
+    left = f" {len(stays)} others stay where they are." if stays[1:] else "".join(f" {why}" for why in stays)
+    return outcome_of(change, f"Moved {what}{naming(snapshot, list(moving))} to {where}.{left}")
 
 
 def _is_reviewed(snapshot: Snapshot, path: str) -> bool:
     """Whether a file, which may not be there yet, is a page or guidance."""
     return path in snapshot.verdicts or (path not in snapshot.memory.documents and "checkpoints/" not in path)
-
-
-def trash(engine: Engine, snapshot: Snapshot, items: Sequence[Item], reason: str = "") -> Outcome:
-    """Move to the trash, whatever the rubric says."""
-    return move(engine, snapshot, items, "discard", reason)

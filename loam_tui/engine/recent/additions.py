@@ -11,6 +11,7 @@ from loam_tui.freshness.baseline import says
 from loam_tui.freshness.diffs import DiffLine, diff_lines
 from loam_tui.memory.front import body_start
 from loam_tui.memory.markdown import FLAG_LINE
+from loam_tui.memory.outline import raw_lines
 
 _OPENS_BLOCK = re.compile(r"\s*(?:[-*+]|\d+[.)]|#+) |\|")
 _FLAG = re.compile(FLAG_LINE, re.I)
@@ -52,7 +53,7 @@ def _cuts(run: list[DiffLine]) -> Iterator[tuple[DiffLine, int]]:
 def addition(old: str, new: str) -> Addition:
     """Front matter, flags and backlinks are the page's own, and are no addition."""
     start = body_start(new)
-    lines = re.findall(r"[^\n]*\n|[^\n]+", new[start:])
+    lines = raw_lines(new[start:])
     diff = diff_lines(old[body_start(old) :].replace("\r\n", "\n"), new[start:].replace("\r\n", "\n"))
     pieces = []
     for is_kept, run in groupby(diff, key=lambda line: line.mark == " "):

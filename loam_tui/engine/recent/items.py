@@ -153,6 +153,6 @@ def old_text(snapshot: Snapshot, item: Item) -> str:
     return seen_text(snapshot.repository, item.baseline) or ""
 
 
-def diff_of(snapshot: Snapshot, item: Item, context: int = 2) -> list[list[DiffLine]]:
+def diff_of(snapshot: Snapshot, item: Item) -> list[list[DiffLine]]:
     """The hunks that changed since the page was last reviewed."""
-    return hunks(diff_lines(old_text(snapshot, item), snapshot.memory.text(item.path)), context)
+    return hunks(diff_lines(old_text(snapshot, item), snapshot.memory.text(item.path)))

@@ -20,10 +20,9 @@ from loam_tui.ui.keys import key
 from loam_tui.ui.lines import Block, Place, Rule, fields, headline, indented, link, muted, prose
 from loam_tui.ui.markdown import file_blocks
 from loam_tui.ui.pane import Pane
-from loam_tui.ui.panes.plans_handover import hand_over
 from loam_tui.ui.rowlist import Row
 
-_COMMITS = 30
+_LISTED = 30
 _POINTER_WORDS = {
     "present": ("", ""),
     "changed": ("changed since", "warning"),
@@ -46,7 +45,7 @@ def _verdict(found: Resumption) -> Block:
         return headline(count(len(found.conflicts), "conflict"), "warning", "The workspace wins.")
     if not found.checkpoint.is_open:
         return headline("done", "muted", "Every workstream is done.")
-    if found.workstream and found.workstream.status in ("blocked", "waiting"):
+    if found.workstream and found.workstream.is_held:
         return headline(found.workstream.status, "warning", found.workstream.blocker)
     return headline("ready", "success", "Nothing in the workspace contradicts it.")
 
@@ -57,7 +56,6 @@ def _since(snapshot: Snapshot, found: Resumption) -> Iterator[Block]:
     yield from (indented(prose(conflict.message), "✗ ", "error") for conflict in found.conflicts)
     yield ""
     choice = choose(snapshot)
-    saved = [found.age and f"{found.age} ago", note.reason, note.branch and f"on {note.branch}"]
     yield from fields(
         [
             ("Next", Text(found.action, "bold")),
@@ -65,18 +63,18 @@ def _since(snapshot: Snapshot, found: Resumption) -> Iterator[Block]:
             ("Work", f"{stream.title} ({stream.status})" if stream else ""),
             ("Blocker", stream.blocker if stream else ""),
             *(("" if number else "Open", _pointer(pointer)) for number, pointer in enumerate(found.pointers)),
-            ("Saved", ", ".join(filter(None, saved))),
+            ("Saved", found.saved),
             ("Best fit", f"{choice.confidence} confidence: {choice.reason}" * (choice.checkpoint is note)),
         ]
     )
     if others := [other for other in note.workstreams if other is not stream]:
         yield from ("", Rule("Other workstreams"))
         for other in others:
-            tone = "warning" if other.status in ("waiting", "blocked") else "muted"
+            tone = "warning" if other.is_held else "muted"
             yield indented(Text.assemble(other.title, " ", (other.status, tone), f"  {other.next}"), "· ")
     if found.stale_pages or found.scars:
         yield from ("", Rule("Stale pages and new scars"))
-        for page in found.stale_pages[:_COMMITS]:
+        for page in found.stale_pages[:_LISTED]:
             yield indented(
                 Text.assemble(link(page.path, Place(page.path)), "  ", muted(page.why)), "✗ ", "error"
             )
@@ -85,8 +83,8 @@ def _since(snapshot: Snapshot, found: Resumption) -> Iterator[Block]:
         "",
         Rule(f"{count(len(found.commits), 'commit')} since" if found.commits else "No commits since"),
     )
-    yield from (indented(commit.subject, f"{commit.id[:7]}  ") for commit in found.commits[:_COMMITS])
-    yield from [muted(f"and {len(found.commits) - _COMMITS:,} more")] * (len(found.commits) > _COMMITS)
+    yield from (indented(commit.subject, f"{commit.id[:7]}  ") for commit in found.commits[:_LISTED])
+    yield from [muted(f"and {len(found.commits) - _LISTED:,} more")] * (len(found.commits) > _LISTED)
     if found.earlier:
         yield from ("", Rule("Earlier checkpoints"))
         yield from (Text.assemble(link(old.name, Place(old.path)), f"  {old.title}") for old in found.earlier)
@@ -129,7 +127,7 @@ class CheckpointsPane(Pane[Checkpoint]):
         since = age((self.seen().now - when).total_seconds()) if when else ""
         if self._heads.get(item.name, item).path != item.path:
             symbol, tone, word = "·", "muted", "continued"
-        elif stream and stream.status in ("blocked", "waiting"):
+        elif stream and stream.is_held:
             symbol, tone, word = "◐", "warning", stream.status
         else:
             symbol, tone, word = ("●", "primary", "") if item.is_open else ("✓", "muted", "done")
@@ -158,6 +156,8 @@ class CheckpointsPane(Pane[Checkpoint]):
             check(None)
 
     def action_resume(self) -> None:
+        from loam_tui.ui.handover import hand_over
+
         def offer(found: Resumption) -> None:
             def ask(start: Callable[[str], None]) -> None:
                 brief = f"{found.brief}\n\nThe user has seen the stop above, and says to go on."

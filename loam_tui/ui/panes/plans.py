@@ -1,16 +1,12 @@
 """The Plans pane: plans, the tasks of one of them, specs and goals."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 
 from loam_tui.base.errors import LoamError
-from loam_tui.engine import planning, specifying
-from loam_tui.engine.core import Engine
-from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.memory.plan_writer import refuse_other_style
 from loam_tui.memory.plans import Plan, Task
 from loam_tui.memory.specs import Goal, Spec
 from loam_tui.ui.keys import key
@@ -18,8 +14,10 @@ from loam_tui.ui.lines import Block
 from loam_tui.ui.markdown import file_blocks
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.panes.plans_detail import TASK_LOOKS, Entry, Step, about, row_of
-from loam_tui.ui.panes.plans_forms import Forms
 from loam_tui.ui.rowlist import Row
+
+if TYPE_CHECKING:
+    from loam_tui.ui.panes.plans_forms import Forms
 
 _ON_PLANS = ("All", "Tasks")
 _VIEWS_OF = {
@@ -116,7 +114,9 @@ class PlansPane(Pane[Entry]):
         else:
             super().open(item)
 
-    def _forms(self) -> Forms:
+    def _forms(self) -> "Forms":
+        from loam_tui.ui.panes.plans_forms import Forms
+
         return Forms(self, self.seen())
 
     def _plan(self, *, to_edit: bool = True) -> Plan:
@@ -124,7 +124,7 @@ class PlansPane(Pane[Entry]):
         if not isinstance(plan, Plan):
             raise LoamError("There is no plan here.")
         if to_edit:
-            refuse_other_style(plan)
+            plan.refuse_other_style()
         return plan
 
     def _tasks(self, plan: Plan) -> list[Task]:
@@ -173,18 +173,10 @@ class PlansPane(Pane[Entry]):
         self._forms().new_spec(goal, lambda path: self._go_to("Specs", path))
 
     def action_approve(self) -> None:
-        snapshot, spec = self.seen(), self._spec()
-        self.act(lambda engine: specifying.set_spec_status(engine, snapshot, spec.path, "approved"))
+        self._forms().approve(self._spec())
 
     def action_plan(self) -> None:
-        snapshot, spec = self.seen(), self._spec()
-
-        def make(engine: Engine) -> Outcome:
-            plan, _ = planning.new_plan(engine, snapshot, spec)
-            return Outcome(f"Made {plan.path}. {hint} adds a task.", (plan.path,))
-
-        hint = self.key_for("plans.add_task")
-        self.act(make, lambda outcome: self._go_to("All", outcome.changed[0]))
+        self._forms().new_plan(self._spec(), lambda path: self._go_to("All", path))
 
     def action_edit(self) -> None:
         item = self.one()[1]

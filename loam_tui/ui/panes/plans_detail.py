@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rich.text import Text
 
 from loam_tui.base.text import count
-from loam_tui.engine.planning import progress
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.work import Work, named
 from loam_tui.memory.plans import Criterion, Plan, Task
@@ -107,7 +106,7 @@ def _plan(work: Work, plan: Plan) -> Iterator[Block]:
     yield from fields(
         [
             ("Done", done if plan.status and plan.tasks else ""),
-            ("Next", Text(progress(plan).removeprefix("Next: "), "bold") if plan.status else ""),
+            ("Next", Text(plan.progress.removeprefix("Next: "), "bold") if plan.status else ""),
             *(("Ask", Text(question, "warning")) for question in step.questions),
             ("Spec", _linked(work.spec_of(plan), plan.spec)),
             ("Goal", _linked(named(work.goals, goal) if goal else None, goal)),

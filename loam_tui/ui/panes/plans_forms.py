@@ -1,8 +1,10 @@
 """What the Plans pane asks before it changes a plan, a spec or a goal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+
+from msgspec.structs import replace
 
 from loam_tui.base.errors import LoamError
 from loam_tui.engine import amending, planning, specifying
@@ -13,12 +15,12 @@ from loam_tui.memory.change import Change
 from loam_tui.memory.outline import is_nothing, split_list
 from loam_tui.memory.plan_edits import NewTask
 from loam_tui.memory.plans import STATES, Criterion, Plan, Task
-from loam_tui.memory.specs import Goal
+from loam_tui.memory.specs import Goal, Spec
 from loam_tui.ui.dialogs import Field
+from loam_tui.ui.handover import hand_over
 from loam_tui.ui.lines import Block, Rule, unified_diff
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.panes.plans_detail import TASK_LOOKS, task_line
-from loam_tui.ui.panes.plans_handover import hand_over
 from loam_tui.ui.rowlist import Row
 
 _QUESTIONS = {"x": "How was it verified? (optional)", "!": "What blocks it?", ">": "Why must it run again?"}
@@ -76,9 +78,7 @@ class Forms:
         def ask(criterion: Criterion) -> None:
             def write(answer: dict[str, str]) -> None:
                 number, evidence = criterion.number, answer["evidence"]
-                self.pane.act(
-                    lambda e: planning.set_criterion(e, self.snapshot, plan.path, number, "x", evidence)
-                )
+                self.pane.act(lambda e: planning.set_criterion(e, plan.path, number, "x", evidence))
 
             self.pane.form(criterion.text, [Field("evidence", "The evidence", required=True)], write)
 
@@ -167,6 +167,17 @@ class Forms:
             Field("decision", "The approach, and why"),
         ]
         self.pane.form("New spec" + f" for {goal}" * bool(goal), asked, write)
+
+    def approve(self, spec: Spec) -> None:
+        self.pane.act(lambda engine: specifying.set_spec_status(engine, self.snapshot, spec.path, "approved"))
+
+    def new_plan(self, spec: Spec, then: Callable[[str], object]) -> None:
+        def make(engine: Engine) -> Outcome:
+            plan, _ = planning.new_plan(engine, self.snapshot, spec)
+            return Outcome(f"Made {plan.path}. {hint} adds a task.", (plan.path,))
+
+        hint = self.pane.key_for("plans.add_task")
+        self.pane.act(make, lambda outcome: then(outcome.changed[0]))
 
     def move_goal(self, goal: Goal) -> None:
         def write(status: str) -> None:

@@ -29,12 +29,12 @@ def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> "Assessment":
 
 
 class Recent:
-    """Verdicts are slow, so each is asked for when its row is first drawn."""
+    """Verdicts are slow, so each is asked for when its row is first drawn, and nothing waits for it."""
 
     def __init__(self, pane: Pane[Any]) -> None:
         self._pane = pane
-        self._verdicts: dict[str, Assessment] = {}
-        self._asked: set[str] = set()
+        self._verdicts: dict[Item, Assessment] = {}
+        self._asked: set[Item] = set()
         self._snapshot: Snapshot | None = None
 
     def ask_about(self, item: Item) -> None:
@@ -43,22 +43,24 @@ class Recent:
             self._snapshot, self._asked = snapshot, set()
 
         def work(engine: Engine) -> "Assessment | None":
-            in_sight = pane.shown[pane.scroll_offset.y :][: pane.size.height]
+            in_sight = (pane.current, *pane.shown[pane.scroll_offset.y :][: pane.size.height])
             return _assess(engine, snapshot, item) if snapshot is pane.snapshot and item in in_sight else None
 
         def show(found: "Assessment | None") -> None:
             if found is None:
-                self._asked.discard(item.path)
+                self._asked.discard(item)
             else:
-                self._verdicts[item.path] = found
+                self._verdicts[item] = found
+                if item == pane.current and pane.is_active:
+                    pane.board.reader.update()
             pane.redraw()
 
-        if item.path not in self._asked:
-            self._asked.add(item.path)
+        if item not in self._asked:
+            self._asked.add(item)
             pane.compute(work, show)
 
     def row(self, item: Item, name: str) -> Row:
-        found, since = self._verdicts.get(item.path), age(self._pane.seen().now.timestamp() - item.time)
+        found, since = self._verdicts.get(item), age(self._pane.seen().now.timestamp() - item.time)
         if found and found.move_to:
             return Row("!", name, found.summary, "warning")
         symbol, tone = _LOOKS.get(item.change, _CHANGED)
@@ -67,10 +69,12 @@ class Recent:
         )
 
     def detail(self, snapshot: Snapshot, item: Item, *, with_verdict: bool) -> Iterator[Block]:
-        found = _assess(self._pane.engine, snapshot, item) if with_verdict else None
-        if found:
-            yield headline(item.change, _LOOKS.get(item.change, _CHANGED)[1], found.summary)
-            if found.move_to:
+        found = self._verdicts.get(item) if with_verdict else None
+        if with_verdict:
+            self._pane.call_later(self.ask_about, item)  # its row is not drawn while the detail is zoomed
+            summary = found.summary if found else "Judging…"
+            yield headline(item.change, _LOOKS.get(item.change, _CHANGED)[1], summary)
+            if found and found.move_to:
                 yield muted(f"`{self._pane.key_for('wiki.move')}` moves it to {_HOMES[found.move_to]}.")
             story = f"{ago(snapshot, item.time)}  {item.subject or 'not committed yet'}"
             yield from ("", indented(story, f"{(item.commit or 'working')[:7]} ", "warning"), "")

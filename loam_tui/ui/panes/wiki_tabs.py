@@ -12,7 +12,20 @@ from loam_tui.freshness.explain import Explanation, explain, page_commits
 from loam_tui.freshness.history import Commit
 from loam_tui.freshness.verdict import Evidence
 from loam_tui.memory.document import Document
-from loam_tui.ui.lines import Block, Line, Place, Rule, fields, headline, indented, link, muted, prose, quoted
+from loam_tui.ui.lines import (
+    DIFF_FILLS,
+    Block,
+    Line,
+    Place,
+    Rule,
+    fields,
+    headline,
+    indented,
+    link,
+    muted,
+    prose,
+    quoted,
+)
 from loam_tui.ui.markdown import file_blocks, place_of
 
 # status -> symbol, tone
@@ -44,7 +57,7 @@ def hunk_blocks(hunks: Iterable[list[DiffLine]], *, numbered: bool = False) -> I
     for number, hunk in enumerate(hunks):
         yield from [Text("  ⋯", "muted")] * bool(number)
         for line in dropwhile(lambda line: line.mark == " " and not line.text.strip(), hunk):
-            fill = {"+": "added", "-": "removed"}.get(line.mark, "")
+            fill = DIFF_FILLS.get(line.mark, "")
             place = f"{line.old if line.mark == '-' else line.new:>4} " * numbered
             margin = Text.assemble((place, "muted"), f"{line.mark} ")
             yield Line(Text(line.text, "" if fill else "muted"), margin, fill=fill)
@@ -75,7 +88,7 @@ def _story(snapshot: Snapshot, page: Page, story: Explanation) -> Iterator[Block
         yield from (commit_line(snapshot, commit) for commit in story.commits[:_COMMITS])
         if (more := len(story.commits) - _COMMITS) > 0:
             yield muted(f"        and {count(more, 'more commit')}")
-    if story.narrow:
+    if story.narrow and evidence.change != "deleted":  # scraps of a file that is gone explain nothing
         aside = "" if story.is_about_page else " (none of it is named by the page)"
         yield from ("", Text.assemble(_cited(snapshot, evidence), (aside, "muted")))
         yield from hunk_blocks(story.narrow)

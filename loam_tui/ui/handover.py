@@ -1,4 +1,4 @@
-"""Hand a brief over: to an installed agent, the clipboard, a file or the terminal. Two panes share this."""
+"""Hand a brief over: to an installed agent, the clipboard, a file or the terminal."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -8,17 +8,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
-from textual.content import Content
-from textual.widgets import Button
 
 from loam_tui.base.files import replace_file
 from loam_tui.base.places import make_state_dir
 from loam_tui.base.text import printable
 from loam_tui.hosts.launch import Agent, installed_agents, launch
-from loam_tui.ui.dialogs import Dialog, fixed
+from loam_tui.ui.dialogs import Notice, button, fixed
 from loam_tui.ui.lines import Block, heading, indented, muted
 from loam_tui.ui.pane import Pane
-from loam_tui.ui.reader import Reader
 
 _WAYS = (("y", "Copy"), ("w", "Save"), ("p", "Print and quit"))
 
@@ -33,38 +30,24 @@ def _blocks(brief: str, remark: str) -> Iterator[Block]:
             yield heading(line) if is_heading else Text(line, "error" if line.startswith("Stop:") else "")
 
 
-class Handover(Dialog[str]):
+class Handover(Notice[str]):
     """Shows a brief word for word. The answer is the key of a way to hand it over."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        fixed("j,down", "scroll(1)"),
-        fixed("k,up", "scroll(-1)"),
-        fixed("pagedown,space", "scroll(12)"),
-        fixed("pageup", "scroll(-12)"),
-        *(fixed(key, f"pick('{key}')") for key in "1234ywp"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [fixed(key, f"pick('{key}')") for key in "1234ywp"]
 
     def __init__(self, title: str, brief: str, remark: str, agents: Sequence[Agent]) -> None:
-        super().__init__(title, "j k scroll · Esc close", "-large")
-        self._brief, self._remark = brief, remark
+        super().__init__(title, lambda: _blocks(brief, remark))
         self._rows = [[(str(number), agent.title) for number, agent in enumerate(agents, 1)], list(_WAYS)]
 
     def parts(self) -> ComposeResult:
-        yield Reader()
+        yield from super().parts()
         for row in filter(None, self._rows):
             with Horizontal() as line:
                 line.styles.height, line.styles.margin = 1, (1, 0, 0, 0)
                 for key, label in row:
-                    button = Button(Content(f"{key}  {label}"), action=f"screen.pick('{key}')", compact=True)
-                    button.can_focus = False
-                    button.styles.margin, button.styles.min_width = (0, 1, 0, 0), 0
-                    yield button
-
-    def on_mount(self) -> None:
-        self.query_one(Reader).show(lambda: _blocks(self._brief, self._remark))
-
-    def action_scroll(self, rows: int) -> None:
-        self.query_one(Reader).scroll_rows(rows)
+                    way = button(f"{key}  {label}", f"pick('{key}')")
+                    way.styles.margin, way.styles.min_width = (0, 1, 0, 0), 0
+                    yield way
 
     def action_pick(self, key: str) -> None:
         if any(key == offered for row in self._rows for offered, _ in row):
