@@ -11,7 +11,7 @@ from pathlib import Path
 
 import loam_tui
 from benchmarks import commands, dashboard, search
-from benchmarks.dashboard import Result
+from benchmarks.commands import Result
 from benchmarks.generate import generate
 
 PARTS = ("scaling", "search", "dashboard", "commands", "hook")

@@ -13,10 +13,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.dashboard import Result
 from benchmarks.generate import generate
 
 LOAM = str(Path(sys.executable).with_name("loam-tui"))
+
+
+class Result(NamedTuple):
+    value: float
+    target: float
+    unit: str
 
 
 class Run(NamedTuple):
@@ -86,7 +91,9 @@ def measure(root: Path, runs: int) -> dict[str, Result]:
         (root / cited[number * len(cited) // runs]).unlink()
         edited = status("status after one edit")
         git(root, "checkout", "-qb", f"bench-{number}")
-        git(root, "commit", "-qam", "Remove a cited file")
+        git(root, "add", "--update")
+        tree = git(root, "write-tree", "--missing-ok").strip()  # a clone may lack large blobs
+        git(root, "update-ref", "HEAD", git(root, "commit-tree", tree, "-p", start, "-m", "Remove").strip())
         assert status("status after one commit") == edited
         assert edited["stale"] >= same["stale"]
         git(root, "checkout", "-q", start)

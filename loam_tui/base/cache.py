@@ -24,12 +24,14 @@ T = TypeVar("T")
 def _code_stamp() -> int:
     """Changes whenever the code that computes cached values does."""
     package = os.path.dirname(os.path.dirname(__file__))
-    sources = [
-        (entry.name, entry.stat().st_size, entry.stat().st_mtime_ns)
-        for layer in ("base", "memory", "freshness", "routing", "codegraph", "lint")
-        for entry in os.scandir(os.path.join(package, layer))
-        if entry.is_file()
-    ]
+    layers = ("base", "memory", "freshness", "routing", "codegraph", "lint", "engine")
+    folders, sources = [os.path.join(package, layer) for layer in layers], []
+    for folder in folders:
+        for entry in os.scandir(folder):
+            if entry.is_file():
+                sources.append((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns))
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
     return zlib.crc32(repr(sorted(sources)).encode())
 
 
@@ -52,10 +54,6 @@ class Cache:
             if self.on_disk:
                 return os.path.join(make_state_dir(self.root, "cache"), file_name)
         return None
-
-    def has(self, name: str) -> bool:
-        """Whether `get` is likely to find something, without reading it."""
-        return name in self._values or (self.on_disk and os.path.exists(self._file(name)))
 
     def written_ns(self, name: str) -> int:
         """When a value was last stored. Raises OSError if it is not on disk."""

@@ -19,6 +19,11 @@ def one_line(text: str, limit: int | None = None) -> str:
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def plain_lines(text: str) -> str:
+    """Without a BOM, and with LF line ends: the same text however it was saved."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
 def count(number: int, noun: str) -> str:
     """`1 page`, `3 pages`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

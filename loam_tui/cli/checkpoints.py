@@ -11,7 +11,7 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import age, one_line, printable
-from loam_tui.cli.common import command, emit, start_dir, wants_json, warn
+from loam_tui.cli.common import command, emit, report, start_dir, wants_json, warn
 from loam_tui.cli.work_input import (
     AGENTS,
     columns,
@@ -21,7 +21,6 @@ from loam_tui.cli.work_input import (
     parse_json,
     read_input,
     read_unasked_input,
-    report_with,
 )
 
 if TYPE_CHECKING:
@@ -112,7 +111,7 @@ def checkpoint(source: BinaryIO | None, suggest: bool, add_intent: str | None, *
             text = "" if flags.keys() & {"scope", "next", "title"} else read_unasked_input()
         new = _draft(parse_json(text) if text.strip() else {}, flags)
         path, outcome = checkpointing.save_checkpoint(*look(), new, start_dir())
-    report_with(outcome, checkpoint=path, path=path)
+    report(outcome, checkpoint=path, path=path)
 
 
 def _list(snapshot: "Snapshot") -> None:
@@ -191,8 +190,7 @@ def resume(
     confidence is low, ask the user. Where the note and the workspace disagree the workspace wins, and the
     conflict is named. Nothing is edited. Exits 1 when the work's goal is not active.
     """
-    from loam_tui.engine.checkpoint_choice import choose
-    from loam_tui.engine.resume import pick_workstream
+    from loam_tui.engine.checkpoint_choice import choose, pick_workstream
     from loam_tui.engine.resume import resume as check
 
     engine, snapshot = look()

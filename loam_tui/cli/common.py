@@ -86,7 +86,7 @@ def workspace_root() -> str:
 
 def at_terminal() -> bool:
     """Whether a person is there to be asked. Agents run commands without a terminal."""
-    return sys.stdin.isatty()
+    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def open_engine() -> "Engine":
@@ -115,9 +115,9 @@ def emit(data: Mapping[str, Any], text: str) -> None:
         click.echo(printable(text))
 
 
-def report(outcome: "Outcome") -> None:
-    """Print what an action did."""
-    emit({"message": outcome.message, "changed": outcome.changed}, outcome.message)
+def report(outcome: "Outcome", **more: object) -> None:
+    """Print what an action did, with any more keys for JSON."""
+    emit({"message": outcome.message, "changed": outcome.changed, **more}, outcome.message)
 
 
 @contextlib.contextmanager

@@ -7,17 +7,14 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.places import find_workspace
-from loam_tui.cli.common import command, emit, start_dir, wants_json
+from loam_tui.cli.common import at_terminal, command, emit, start_dir, wants_json
 
 
-def _has_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+def _can_draw() -> bool:
+    return at_terminal() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def _open(root: str) -> None:
-    import gc
-
-    gc.disable()  # importing makes many objects and no garbage; the dashboard turns it on once it has loaded
     from loam_tui.ui.app import Dashboard
 
     app = Dashboard(root)
@@ -33,7 +30,7 @@ def dashboard(folder: str | None) -> None:
     start = os.path.join(start_dir(), folder or "")
     if not os.path.isdir(start):
         raise LoamError(f"{folder} is not a folder.")
-    if wants_json() or not _has_terminal():
+    if wants_json() or not _can_draw():
         raise LoamError("The dashboard needs a terminal. For text, run `loam-tui status`; it takes --json.")
     _open(find_workspace(start))
 
@@ -53,13 +50,8 @@ def demo(folder: str | None) -> None:
 
     temporary = None if folder else tempfile.mkdtemp(prefix="loam-demo-")
     root = os.path.realpath(os.path.join(temporary or start_dir(), folder or "harbour"))
-    if os.path.lexists(root) and (not os.path.isdir(root) or os.listdir(root)):
-        raise LoamError(
-            f"{folder} is not an empty folder. Name a new one, or open it with `loam-tui {folder}`."
-        )
-    os.makedirs(root, exist_ok=True)
     build_demo(root)
-    if wants_json() or not _has_terminal():
+    if wants_json() or not _can_draw():
         emit({"path": root}, root)
         return
     try:

@@ -53,7 +53,7 @@ def _as_text(snapshot: "Snapshot", everything: bool) -> "Iterator[str]":
     from loam_tui.engine.status import cannot_judge
     from loam_tui.freshness.verdict import STATUSES
 
-    yield from (_in_brief(page) for page in snapshot.pages if everything or page.needs_review)
+    yield from map(_in_brief, snapshot.pages if everything else snapshot.to_review)
     counts = ", ".join(
         f"{snapshot.counts[key]} {key}" for key in (*STATUSES, "flagged") if snapshot.counts[key]
     )

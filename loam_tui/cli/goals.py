@@ -3,7 +3,7 @@
 import click
 
 from loam_tui.cli.common import command, emit, report
-from loam_tui.cli.work_input import columns, group, look, report_with
+from loam_tui.cli.work_input import columns, group, look
 
 review_option = click.option(
     "--next-review", "review", metavar="DATE", default="", help="When to look at it again."
@@ -42,7 +42,7 @@ def new(title: str, intent: str, procedure: str, expected: str, evidence: str, r
 
     contract = {"Procedure": procedure, "Expected result": expected, "Evidence required": evidence}
     path, outcome = new_goal(*look(), title, intent, contract, review)
-    report_with(outcome, path=path)
+    report(outcome, path=path)
 
 
 @command("loam-tui goal set fair-fares active", name="set")

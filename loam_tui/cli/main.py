@@ -27,7 +27,7 @@ SECTIONS = {
     "Write": dict.fromkeys(("admit", "remember", "route"), "routing"),
     "Work": {
         "plan": "plans",
-        "spec": "plans",
+        "spec": "specs",
         "goal": "goals",
         "checkpoint": "checkpoints",
         "resume": "checkpoints",

@@ -7,7 +7,7 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import printable
-from loam_tui.cli.common import ask_first, at_terminal, command, emit, wants_json, yes_option
+from loam_tui.cli.common import ask_first, at_terminal, command, emit, report, wants_json, yes_option
 from loam_tui.cli.plan_output import impact_data, impact_row, plan_summary
 from loam_tui.cli.work_input import (
     columns,
@@ -17,7 +17,6 @@ from loam_tui.cli.work_input import (
     parse_json,
     plan_and_tasks,
     read_input,
-    report_with,
 )
 
 if TYPE_CHECKING:
@@ -89,7 +88,7 @@ def new(slug: str | None, source: BinaryIO | None, description: str, allow_draft
     made, outcome = planning.new_plan(
         engine, snapshot, spec, tasks, description, allow_draft=allow_draft, force=force
     )
-    report_with(outcome, **plan_summary(made))
+    report(outcome, **plan_summary(made))
 
 
 @command(
@@ -120,7 +119,7 @@ def add(words: tuple[str, ...], source: BinaryIO | None, **fields: Any) -> None:
     if title and not slugs and any(title == plan.slug for plan in snapshot.work.plans):
         raise click.UsageError("Give the task's title after the plan's name.")
     ids, outcome = planning.add_tasks(engine, snapshot, snapshot.work.plan(*slugs).path, tasks)
-    report_with(outcome, added=ids)
+    report(outcome, added=ids)
 
 
 def _confirmed(plan: "Plan", impacts: list["Impact"], cascade: str | None, is_asking: bool) -> set[str]:

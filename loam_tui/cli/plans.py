@@ -9,14 +9,12 @@ from loam_tui.base.errors import LoamError
 from loam_tui.cli import plan_changes
 from loam_tui.cli.common import command, emit, report, warn
 from loam_tui.cli.plan_output import plan_data, plan_rows, plan_summary, plan_text, task_data
-from loam_tui.cli.specs import spec
-from loam_tui.cli.work_input import AGENTS, force_option, group, look, plan_and_tasks, report_with
+from loam_tui.cli.work_input import AGENTS, force_option, group, look, plan_and_tasks
 
 if TYPE_CHECKING:
     from loam_tui.engine.snapshot import Snapshot
     from loam_tui.memory.plans import Plan
 
-__all__ = ["plan", "spec"]
 
 plan_argument = click.argument("slug", required=False)
 tasks_argument = click.argument("names", metavar="[TASK]", required=False)
@@ -149,7 +147,7 @@ def set_task(words: tuple[str, ...], task: str | None, state: str | None, note: 
     for marked in after.select(names):
         if marker == "x" and (waits := after.waits_for(marked)):
             warn(f"{marked.id} depends on {', '.join(waits)}, not done yet")
-    report_with(outcome, **plan_summary(after))
+    report(outcome, **plan_summary(after))
 
 
 @command('loam-tui plan criterion 1 met -m "tests/test_fares.py passes"')

@@ -11,7 +11,7 @@ from loam_tui.cli.common import command, emit, open_engine, progress_line, repor
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from loam_tui.engine.recent.items import Item
+    from loam_tui.engine.recent import Item
     from loam_tui.engine.recent.verdicts import Assessment
     from loam_tui.engine.snapshot import Snapshot
     from loam_tui.routing.judgement import Destination

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from loam_tui.cli.common import ask_first, command, emit, report, yes_option
-from loam_tui.cli.work_input import columns, force_option, group, look, read_input, report_with
+from loam_tui.cli.work_input import columns, force_option, group, look, read_input
 
 if TYPE_CHECKING:
     from loam_tui.engine.work import Work
@@ -56,7 +56,7 @@ def new(source: BinaryIO | None, force: bool, **given: Any) -> None:
 
     draft = NewSpec(markdown=read_input(source) if source else "", **given)
     made, outcome = new_spec(*look(), draft, force)
-    report_with(outcome, path=made.path, slug=made.slug, gaps=made.gaps)
+    report(outcome, path=made.path, slug=made.slug, gaps=made.gaps)
 
 
 @command("loam-tui spec list", name="list")

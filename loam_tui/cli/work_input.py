@@ -15,12 +15,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 import click
 
 from loam_tui.base.errors import LoamError
-from loam_tui.base.text import one_line
+from loam_tui.base.text import one_line, plain_lines
 from loam_tui.cli.common import (
     CONTEXT,
     at_terminal,
     directory_option,
-    emit,
     examples,
     json_option,
     open_engine,
@@ -29,7 +28,6 @@ from loam_tui.cli.common import (
 
 if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
-    from loam_tui.engine.outcome import Outcome
     from loam_tui.engine.snapshot import Snapshot
     from loam_tui.engine.work import Work
     from loam_tui.memory.plans import Plan
@@ -64,22 +62,17 @@ def look() -> tuple["Engine", "Snapshot"]:
     return engine, engine.refresh()
 
 
-def report_with(outcome: "Outcome", **more: object) -> None:
-    """Print what an action did, with more keys for JSON."""
-    emit(dataclasses.asdict(outcome) | more, outcome.message)
-
-
 def read_input(source: BinaryIO) -> str:
     from loam_tui.memory.workspace import decode
 
     if len(data := source.read(MAX_INPUT_BYTES + 1)) > MAX_INPUT_BYTES:
         raise LoamError(f"The input is larger than {MAX_INPUT_BYTES:,} bytes; shorten it.")
-    return decode("The input", data).removeprefix("\ufeff").replace("\r\n", "\n")
+    return plain_lines(decode("The input", data))
 
 
 def read_unasked_input() -> str:
     """What is on stdin, when no option says that anything is. An agent's shell may leave it open for ever."""
-    if at_terminal():
+    if sys.stdin is None or at_terminal():
         return ""
     try:
         descriptor = sys.stdin.fileno()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from loam_tui.base.text import plain_lines
 from loam_tui.engine.core import Engine
 from loam_tui.engine.search import similar
 from loam_tui.engine.snapshot import Snapshot
@@ -33,7 +34,7 @@ def admit(
 
     To judge a page that is already there, or the lines added to it, give its path as `exclude`.
     """
-    text = text[:MAX_JUDGED].removeprefix("\ufeff").replace("\r\n", "\n")
+    text = plain_lines(text[:MAX_JUDGED])
     documents, from_page = snapshot.memory.documents, exclude is not None
     judgement = judge_text(text, from_page=from_page)
     cues = find_cues(text[:5000], CLAIM_CUES)

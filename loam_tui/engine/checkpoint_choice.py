@@ -8,7 +8,7 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count, one_line
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.engine.work import named
-from loam_tui.memory.checkpoints import Checkpoint, Pointer
+from loam_tui.memory.checkpoints import Checkpoint, Pointer, Workstream
 
 MAX_CHAIN = 3
 _CLEAR_FIT, _CLEAR_LEAD = 0.75, 0.15
@@ -149,3 +149,21 @@ def choose(snapshot: Snapshot, hint: str = "") -> Choice:
 def _pointers(snapshot: Snapshot, note: Checkpoint) -> list[Pointer]:
     files, documents = snapshot.repository.files, snapshot.memory.documents
     return [p for s in note.open_workstreams for p in s.pointers if p.text in files or p.text in documents]
+
+
+def pick_workstream(note: Checkpoint, name: str = "", hint: str = "") -> Workstream | None:
+    """By number or title; else the open one that fits the hint best, and can go on."""
+    if name:
+        for matches in (
+            [s for number, s in enumerate(note.workstreams, 1) if name in (str(number), s.title)],
+            [s for s in note.workstreams if name.casefold() in s.title.casefold()],
+        ):
+            if len(matches) == 1:
+                return matches[0]
+        known = "; ".join(f"{n} {stream.title}" for n, stream in enumerate(note.workstreams, 1)) or "none"
+        raise LoamError(f"{one_line(name, 60)} names no one workstream. {note.name} has: {known}.")
+    return min(
+        note.open_workstreams,
+        key=lambda stream: (-fit(hint, stream.title, stream.next), stream.is_held),
+        default=None,
+    )

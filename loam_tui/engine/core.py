@@ -17,7 +17,7 @@ from loam_tui.base.settings import load_settings
 from loam_tui.engine.notices import write_notices
 from loam_tui.engine.snapshot import ScarView, Snapshot
 from loam_tui.engine.work import load_work
-from loam_tui.freshness.assess import CACHE_NAME, assess
+from loam_tui.freshness.assess import assess, is_cold
 from loam_tui.freshness.git import Git
 from loam_tui.freshness.log import start_reading
 from loam_tui.freshness.repository import Repository
@@ -69,6 +69,11 @@ class Engine:
         """Where memory is kept, without reading it."""
         return find_layout(self.root, self.settings.wiki_root)
 
+    def unread_pages(self) -> list[str]:
+        """The wiki's pages, if a refresh is about to read them all."""
+        entries = list_memory(self.layout(), tuple).values() if is_cold(self.cache) else ()
+        return [entry.path for entry in entries if entry.kind == "page"]
+
     def refresh(
         self, *, lint: bool = False, now: datetime | None = None, progress: Progress = no_progress
     ) -> Snapshot:
@@ -79,7 +84,7 @@ class Engine:
             layout = self.layout()
             start_reading_tree(self._git)
             look = cache(lambda: Repository(self._git, self.cache))
-            if layout.wiki is not None and not self.cache.has(CACHE_NAME):
+            if layout.wiki is not None and is_cold(self.cache):
                 start_reading(self._git, look().tree)
             entries, repository = list_memory(layout, lambda: look().files), look()
             memory = read_memory(layout, entries, self.cache, repository.files, progress, repository.prepare)

@@ -5,12 +5,15 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from loam_tui.base.errors import LoamError
 from loam_tui.engine.core import Engine
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.engine.watch import Watcher
 from loam_tui.memory.workspace import Progress
+
+if TYPE_CHECKING:
+    from loam_tui.engine.watch import Watcher
 
 _HOLD_SECONDS = 0.025
 _IDLE_SECONDS = 600  # ages and the 90-day rule move with the clock
@@ -25,6 +28,7 @@ class Live:
     """Calls back from a background thread. A failed scan goes to `fail`, and the next change tries again.
 
     A change is published twice: at once with the earlier findings and False, then with new ones and True.
+    Before a first scan with no cache, `unread` gets the pages that it will read.
     """
 
     def __init__(
@@ -34,18 +38,21 @@ class Live:
         progress: Progress,
         say: Callable[[str], None],
         fail: Callable[[str], None] | None = None,
+        unread: Callable[[list[str]], None] | None = None,
     ) -> None:
         self._engine = engine
         self._publish = publish
         self._progress = progress
         self._fail = fail or say
+        self._unread = unread
         self._wake = threading.Event()
         self._everything = threading.Event()
         self._stopping = False
         self._snapshot: Snapshot | None = None
         self._held_until = 0.0
         self._scanner = threading.Thread(target=self._run, daemon=True, name="scanner")
-        self._watcher = Watcher(engine, self.poke, say)
+        self._say = say
+        self._watcher: Watcher | None = None
 
     def start(self) -> None:
         self.poke()
@@ -72,7 +79,8 @@ class Live:
         self._stopping = True
         self._wake.set()
         self._engine.close()
-        self._watcher.stop()
+        if self._watcher:
+            self._watcher.stop()
 
     def _report(self, what: str, done: int, total: int) -> None:
         if self._stopping:
@@ -93,6 +101,8 @@ class Live:
                 self._show(replace(self._snapshot, scars=scars), True)
             return
         self._everything.clear()
+        if self._unread and self._snapshot is None:
+            self._unread(self._engine.unread_pages())
         snapshot = self._engine.refresh(progress=self._report)
         self._show(replace(snapshot, findings=self._snapshot.findings if self._snapshot else None), False)
         if not self._stopping:
@@ -110,5 +120,9 @@ class Live:
             except Exception as error:
                 if not self._stopping:
                     self._fail(str(error) if isinstance(error, LoamError) else f"The scan failed: {error!r}")
-            if self._watcher.ident is None and not self._stopping:
-                self._watcher.start()
+            if self._watcher is None:
+                from loam_tui.engine.watch import Watcher
+
+                self._watcher = Watcher(self._engine, self.poke, self._say)
+                if not self._stopping:
+                    self._watcher.start()

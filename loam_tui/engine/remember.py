@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from loam_tui.base.errors import LoamError
-from loam_tui.base.text import one_line, printable
+from loam_tui.base.text import one_line, plain_lines, printable
 from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
@@ -162,7 +162,7 @@ def write_memory(
     None means that nothing is kept: it is discarded, or the verdict is `unsure` and no reason settles it.
     """
     choices = choices or Choices()
-    text = printable(text.removeprefix("\ufeff").replace("\r\n", "\n")).strip()
+    text = printable(plain_lines(text)).strip()
     if not text:
         raise LoamError("There is no text to remember.")
     if len(text) > MAX_TEXT:

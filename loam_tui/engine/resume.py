@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from loam_tui.base.errors import LoamError
 from loam_tui.base.text import age, count, one_line
-from loam_tui.engine.checkpoint_choice import chain, fit, heads
+from loam_tui.engine.checkpoint_choice import chain, heads, pick_workstream
 from loam_tui.engine.pointers import LivePointer, check_pointer, commits_since, find_commit
 from loam_tui.engine.snapshot import Page, Snapshot
 from loam_tui.engine.work import named
@@ -58,24 +57,6 @@ class Resumption:
     @property
     def brief(self) -> str:
         return "\n".join(_brief(self))
-
-
-def pick_workstream(note: Checkpoint, name: str = "", hint: str = "") -> Workstream | None:
-    """By number or title; else the open one that fits the hint best, and can go on."""
-    if name:
-        for matches in (
-            [s for number, s in enumerate(note.workstreams, 1) if name in (str(number), s.title)],
-            [s for s in note.workstreams if name.casefold() in s.title.casefold()],
-        ):
-            if len(matches) == 1:
-                return matches[0]
-        known = "; ".join(f"{n} {stream.title}" for n, stream in enumerate(note.workstreams, 1)) or "none"
-        raise LoamError(f"{one_line(name, 60)} names no one workstream. {note.name} has: {known}.")
-    return min(
-        note.open_workstreams,
-        key=lambda stream: (-fit(hint, stream.title, stream.next), stream.is_held),
-        default=None,
-    )
 
 
 def _place_conflicts(snapshot: Snapshot, note: Checkpoint) -> Iterator[Conflict]:

@@ -12,11 +12,11 @@ from datetime import datetime
 from functools import cached_property
 
 from loam_tui.base.errors import ConflictError, LoamError
-from loam_tui.base.text import count, one_line
+from loam_tui.base.text import count, one_line, plain_lines
 from loam_tui.codegraph.identity import restamp
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
-from loam_tui.engine.recent.items import Item
+from loam_tui.engine.recent import Item
 from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
@@ -195,7 +195,7 @@ def confirm(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: st
 
 def _in_the_form_of(old: str, text: str) -> str:
     """New text with the page's BOM and line ends and, if it brings none, the page's front matter."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\n", newline_of(old))
+    text = plain_lines(text).replace("\n", newline_of(old))
     if body_start(text) or text.startswith("---"):
         return "\ufeff" * old.startswith("\ufeff") + text
     return old[: body_start(old)] + text

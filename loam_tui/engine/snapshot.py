@@ -1,11 +1,12 @@
 """Everything that is known of a workspace at one moment. The screen, the CLI and the hook only read it."""
 
 import os
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -106,7 +107,14 @@ class Snapshot:
     @cached_property
     def urgent(self) -> tuple[Page, ...]:
         """The stale and the flagged pages."""
-        return tuple(takewhile(lambda page: page.flagged or page.status == "stale", self.pages))
+        return self._leading(lambda page: page.flagged or page.status == "stale")
+
+    @cached_property
+    def to_review(self) -> tuple[Page, ...]:
+        return self._leading(lambda page: page.needs_review)
+
+    def _leading(self, belongs: Callable[[Page], bool]) -> tuple[Page, ...]:
+        return self.pages[: bisect_left(self.pages, True, key=lambda page: not belongs(page))]
 
     def page(self, path: str) -> Page | None:
         return Page(self.memory.documents[path], self.verdicts[path]) if path in self.verdicts else None

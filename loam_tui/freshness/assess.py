@@ -31,6 +31,11 @@ class Assessment(Struct, frozen=True):
     pages: dict[str, tuple[str, Judged]] = field(default_factory=dict)
 
 
+def is_cold(cache: Cache) -> bool:
+    """Whether every page has yet to be judged."""
+    return cache.get(CACHE_NAME, Assessment) is None
+
+
 def _touched(repository: Repository, old: Assessment) -> set[str] | None:
     """The folded parts of every path whose content or history differs; None if that cannot be told."""
     tree = repository.tree

@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from loam_tui.base.text import shared_ends
+from loam_tui.base.text import plain_lines, shared_ends
 from loam_tui.freshness.renames import UNCOMMITTED
 from loam_tui.freshness.repository import Repository
 from loam_tui.freshness.reviews import Review
@@ -31,8 +31,7 @@ _NOT_SAYING = re.compile(
 
 def says(text: str) -> str:
     """A digest of what a page says: blind to flag lines, links, cited paths, line anchors and white space."""
-    plain = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    return hashlib.sha256(_NOT_SAYING.sub("", plain).encode(errors="replace")).hexdigest()
+    return hashlib.sha256(_NOT_SAYING.sub("", plain_lines(text)).encode(errors="replace")).hexdigest()
 
 
 def _say_the_same(one: str, other: str) -> bool:

@@ -6,13 +6,15 @@ The proof is in the file itself, so it travels through git to a teammate's clone
 import hashlib
 import re
 
+from loam_tui.base.text import plain_lines
+
 _NOTICE = "Installed by loam-tui, which leaves this file alone once you edit it."
 _STAMP = re.compile(rf"^(?:<!--|#) {re.escape(_NOTICE)} v1:([0-9a-f]{{16}})(?: -->)?$", re.MULTILINE)
 
 
 def content(text: str) -> str:
     """What a file says: without the stamp, and without what git or an editor may do to it unasked."""
-    return _STAMP.sub("", text.removeprefix("\ufeff").replace("\r\n", "\n")).strip()
+    return _STAMP.sub("", plain_lines(text)).strip()
 
 
 def _digest(text: str) -> str:

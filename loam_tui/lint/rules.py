@@ -1,10 +1,8 @@
 """Every rule: its id, name and severity, why it matters and how to mend it."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from loam_tui.base.errors import LoamError
@@ -37,6 +35,9 @@ class Rule(NamedTuple):
 @cache
 def all_rules() -> dict[str, Rule]:
     """By id, in the order of `rules.toml`."""
+    import tomllib
+    from importlib.resources import files
+
     table = tomllib.loads(files("loam_tui.lint").joinpath("rules.toml").read_text(encoding="utf-8"))
     return {key: Rule(key, **fields) for key, fields in table.items()}
 

@@ -48,6 +48,7 @@ class Links:
         self._layout = layout
         self._documents = documents
         self._files = files
+        self._wiki = layout.in_wiki("")
         self._named: dict[tuple[str, str], tuple[str, ...]] = {}
 
     @cached_property
@@ -92,13 +93,13 @@ class Links:
         if link.form == "wiki":
             return self.by_name(link.target, source)
         target = re.sub(r"(?::\d+){1,2}(?:-\d+)?$", "", unquote(link.target.partition("?")[0]))
-        wiki = self._layout.in_wiki("")
+        wiki = self._wiki
         folders = ["", wiki] if target.startswith("/") else self._folders_of(source)
         return self._at(folders, target.lstrip("/")) or self._archived(posixpath.join(folders[-1], target))
 
     def by_name(self, target: str, source: Document | None = None) -> tuple[str, ...]:
         """The paths that `[[target]]` may mean."""
-        wiki = self._layout.in_wiki("")
+        wiki = self._wiki
         home = wiki if source is None or source.path.startswith(wiki) else source.path.partition("/")[0] + "/"
         if "/" in target:
             folders = [home, wiki, "", *(self._folders_of(source) if source else ())]

@@ -13,7 +13,7 @@ from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
 from loam_tui.base.parallel import nothing
 from loam_tui.base.places import is_inside, is_plain_inside
-from loam_tui.base.text import one_line, printable
+from loam_tui.base.text import one_line, plain_lines, printable
 from loam_tui.memory.document import Document, Kind
 from loam_tui.memory.layout import Entry, Layout, list_memory
 from loam_tui.memory.links import Links, fold
@@ -76,7 +76,7 @@ class Memory:
         try:
             real = known.real if (known := self.documents.get(path)) else None
             text = decode(path, read_bytes(self.layout.root, path, real=real))
-            return text.removeprefix("\ufeff").replace("\r\n", "\n")
+            return plain_lines(text)
         except UnreadableError:
             return ""
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, cast
 
+from loam_tui.base.text import plain_lines
 from loam_tui.routing.classifier import MAX_CHARACTERS, features, load_model
 from loam_tui.routing.cues import CLAIM_CUES, find_cues
 from loam_tui.routing.words import Passage, is_other_language, passages, prose_words, stems
@@ -117,7 +118,7 @@ def _judge_page(prose: list[Passage], whole: str) -> Judgement:
 
 def judge_text(text: str, *, from_page: bool = False) -> Judgement:
     """Judge a claim, some lines or a whole page. Text `from_page` gets the benefit of the doubt."""
-    text = text[:MAX_JUDGED].removeprefix("\ufeff").replace("\r\n", "\n")
+    text = plain_lines(text[:MAX_JUDGED])
     parts = passages(text)
     prose = [part for part in parts if not part.is_code]
     whole = " ".join(part.text for part in prose or parts) or text

@@ -93,7 +93,14 @@ class Dashboard(App[None], inherit_bindings=False):
         yield Static(id="keys")
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.queries.submit, self._load, self._open_board)
+        # Textual sets the classes of the window's size only after a first paint, and then paints again.
+        for points, length in zip(
+            (self.HORIZONTAL_BREAKPOINTS, self.VERTICAL_BREAKPOINTS), self.size, strict=True
+        ):
+            self.screen.add_class([name for least, name in points or () if least <= length][-1])
+
+    def on_ready(self) -> None:
+        self.queries.submit(self._load, self._open_board)
 
     def _load(self) -> "type[Board] | Exception":
         gc.disable()  # loading makes many objects and no garbage; the feed turns it on when the rows are up
@@ -123,6 +130,9 @@ class Dashboard(App[None], inherit_bindings=False):
     async def _enter(self) -> None:
         await self.push_screen(self.board)
         self.set_keymap(self.keymap)
+
+    def board_mounted(self) -> None:
+        """Called before the board is first painted, so that rows which are ready are in that paint."""
         self.is_loaded = True
         if self._theme_name not in self.available_themes:
             self.notify(f"There is no theme {self._theme_name}. The palette lists them.", severity="warning")

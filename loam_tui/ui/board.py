@@ -104,6 +104,7 @@ class Board(Screen[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.switch_to(self.pane)
+        self.dashboard.board_mounted()
         known = {command.binding.id for command in self.commands(*self.panes)}
         if unknown := sorted(self.dashboard.keymap.keys() - known):
             self.notify(
@@ -143,7 +144,9 @@ class Board(Screen[None], inherit_bindings=False):
         pane, item, snapshot = self.pane, self.pane.current, self.pane.snapshot
         title, tab = pane.NAME, ""
         build: Build
-        if snapshot is None or (
+        if snapshot is None and item is not None and not self.dashboard.feed.trouble:
+            title, build = pane.detail_title(item), partial(pane.early_detail, item)
+        elif snapshot is None or (
             item is None and (pane.typed or pane.placeholder.startswith(("Loading", "✗")))
         ):
             build = partial(list, [muted(self.dashboard.feed.trouble or pane.placeholder)])

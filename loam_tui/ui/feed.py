@@ -15,10 +15,12 @@ from loam_tui.memory.dates import local_now
 if TYPE_CHECKING:
     from loam_tui.ui.app import Dashboard
 
+_WARM_SECONDS = 0.5
 _PAINT_SECONDS = 1
+_SLOW = 200  # pages: a scan of more shows its progress, and lists them before it ends
 _LARGE = 500
 # Loaded once the rows are up, so that neither they nor the first key wait for it.
-_FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "recent.actions")]
+_FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "resume", "recent.actions")]
 
 
 class Feed:
@@ -27,18 +29,23 @@ class Feed:
     def __init__(self, app: "Dashboard") -> None:
         self._app = app
         self.engine = Engine(app.root)
-        self._live = Live(self.engine, self._published, self._progressed, self._warned, self._failed)
+        self._live = Live(
+            self.engine, self._published, self._progressed, self._warned, self._failed, self._listed
+        )
         self._latest: tuple[Snapshot, bool] | None = None
         self._shown: tuple[Snapshot, bool] | None = None
         self._asked_at: datetime | None = None
-        self._painted = threading.Event()
+        self._has_news, self._painted = threading.Event(), threading.Event()
         self._progress = ""
         self._told: set[tuple[str, str]] = set()
+        self._unread: list[str] = []
         self.trouble = ""  # why the last scan failed
 
     def start(self) -> None:
+        """Waits for a warm scan: side by side, it and the caller would each run at less than half speed."""
         self.poke()
         self._live.start()
+        self._has_news.wait(_WARM_SECONDS)
 
     def stop(self) -> None:
         self._live.stop()
@@ -80,7 +87,7 @@ class Feed:
         is_first = self._latest is None
         self._painted.clear()
         self._latest, self._progress, self.trouble = (snapshot, is_whole), "", ""
-        self._app.call_later(self._show)
+        self._tell()
         if not is_whole:  # lint comes next, and would halve the speed of the painting
             self._painted.wait(_PAINT_SECONDS)
             if is_first:
@@ -92,11 +99,16 @@ class Feed:
             gc.collect()
             gc.freeze()
 
+    def _listed(self, paths: list[str]) -> None:
+        if len(paths) > _SLOW:
+            self._unread = paths
+            self._tell()
+
     def _progressed(self, what: str, done: int, total: int) -> None:
         tenths = 10 * done // max(total, 1)
-        if total > 200 and (progress := f"{what} {'▰' * tenths}{'▱' * (10 - tenths)}") != self._progress:
+        if total > _SLOW and (progress := f"{what} {'▰' * tenths}{'▱' * (10 - tenths)}") != self._progress:
             self._progress = progress
-            self._app.call_later(self._show)
+            self._tell()
 
     def _warned(self, message: str) -> None:
         self._app.call_later(self._app.notify, message, severity="warning")
@@ -107,6 +119,10 @@ class Feed:
         self.trouble, self._progress, self._asked_at = message, "", None
         if is_new:
             self._app.call_later(self._app.notify, message, severity="error")
+        self._tell()
+
+    def _tell(self) -> None:
+        self._has_news.set()
         self._app.call_later(self._show)
 
     def _show(self) -> None:
@@ -120,7 +136,11 @@ class Feed:
                 self._app.notify(f"{source}: {problem}", severity="warning")
             self._told = set(snapshot.settings.problems)
             self._app.board.show(snapshot)
-            self._app.call_after_refresh(self._painted.set)
+            # The first refresh may come before the panes have asked to be painted.
+            self._app.call_after_refresh(self._app.call_after_refresh, self._painted.set)
             if latest[1] and _FOR_KEYS[-1] not in sys.modules:
                 self._app.queries.submit(lambda: [*map(import_module, _FOR_KEYS)], lambda _: None)
+        elif self._unread and not latest:
+            self._app.board.wiki.show_unread(self._unread)
+            self._unread = []
         self._app.board.show_state()

@@ -78,6 +78,10 @@ class Listing(RowList[T]):
         """The line of its file at which a detail opens."""
         return 0
 
+    def early_detail(self, item: T) -> Iterable[Block]:
+        """The detail of an item that `list_early` showed."""
+        raise NotImplementedError
+
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
         """What to do next. The first sentence should fit a narrow pane."""
         return "Nothing here."
@@ -124,6 +128,11 @@ class Listing(RowList[T]):
             self._all, self._texts, self.placeholder = (), None, "Loading…"
             self.set_items(())
             self.reload()
+
+    def list_early(self, items: Sequence[T]) -> None:
+        """Show these until there is a snapshot."""
+        self._all, self._texts = items, None
+        self.relist()
 
     def set_tab(self, tab: str) -> None:
         self.tab = tab

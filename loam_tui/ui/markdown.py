@@ -9,6 +9,7 @@ from typing import Any, Literal
 import pyromark
 from rich.text import Text
 
+from loam_tui.base.text import plain_lines
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.document import Document, Link
 from loam_tui.memory.front import body_start
@@ -209,7 +210,7 @@ def file_blocks(snapshot: Snapshot, path: str) -> Iterator[Block]:
     """A file of the workspace: Markdown rendered, anything else with line numbers. Raises LoamError."""
     if inner := _folder(snapshot, path):
         return chain([muted("A folder with these files:")], (link(name, Place(name)) for name in inner))
-    text = read_text(snapshot.layout.root, path).removeprefix("\ufeff").replace("\r\n", "\n")
+    text = plain_lines(read_text(snapshot.layout.root, path))
     if not path.lower().endswith(".md"):
         lines = enumerate(text.removesuffix("\n").split("\n"), 1)
         return (Line(Text(line), Text(f"{number:>4} ", "faint"), source=number) for number, line in lines)

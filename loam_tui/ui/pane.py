@@ -18,7 +18,7 @@ plain text. Keys that all panes have are in `Listing` and `Board`.
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
 from textual import events
@@ -29,8 +29,8 @@ from loam_tui.base.text import count, printable
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome
 from loam_tui.engine.snapshot import Snapshot
-from loam_tui.ui.dialogs import Choice, Confirm, Field, Form, Notice, Picker
-from loam_tui.ui.lines import Block, Place
+from loam_tui.ui.dialogs import Choice, Confirm, Field, Form, Picker
+from loam_tui.ui.lines import Place
 from loam_tui.ui.listing import Listing
 from loam_tui.ui.reader import Build
 
@@ -114,10 +114,6 @@ class Pane(Listing[T]):
     def choose(self, title: str, choices: Sequence[Choice[R]], then: Callable[[R], object]) -> None:
         """Pick one of `(Row, value)` pairs."""
         self.dashboard.ask(Picker(title, choices), then)
-
-    def tell(self, title: str, body: Callable[[], Iterable[Block]]) -> None:
-        """Show something to read."""
-        self.dashboard.ask(Notice(title, body))
 
     def copy(self, text: str, what: str = "") -> None:
         """To the clipboard by OSC 52, which works over SSH."""

@@ -84,3 +84,11 @@ def test_exit_code_and_output_survive_the_quick_exit(project):
         [sys.executable, "-m", "loam_tui", "-C", project.root, "lint"], capture_output=True, text=True
     )
     assert (done.returncode, "nowhere" in done.stdout) == (1, True)
+
+
+def test_a_closed_stdin_is_no_terminal(project):
+    project.commit({"wiki/index.md": "# Index\n"})
+    line = shlex.join([sys.executable, "-m", "loam_tui", "-C", str(project.root)])
+    for command, code in (("status", 0), ("checkpoint", 2), ("dashboard", 2)):
+        done = subprocess.run(f"{line} {command} <&-", shell=True, capture_output=True, text=True)
+        assert (done.returncode, "Traceback" in done.stderr) == (code, False), done.stderr

@@ -5,14 +5,18 @@ import os
 import re
 import subprocess
 import sys
+import threading
 
+import pytest
 from textual.theme import BUILTIN_THEMES
 
-from benchmarks.dashboard import running
+from benchmarks.terminal import running
+from loam_tui.engine.core import Engine
+from loam_tui.ui.app import Dashboard
 from loam_tui.ui.board import PANES, Board
 from loam_tui.ui.keys import bindings_of
 from loam_tui.ui.themes import DARK, LIGHT, console_for
-from tests.ui.driver import dashboard
+from tests.ui.driver import Driver, dashboard
 from tests.ui.harbour import AUTH, editor, harbour
 from tests.ui.key_table import MANUAL, table
 
@@ -90,6 +94,7 @@ def test_the_first_rows_need_nothing_that_only_a_key_does():
     probe = "import sys, loam_tui.ui.feed, loam_tui.ui.board; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", probe], text=True).split())
     late = ("engine.review", "engine.search", "engine.fixes", "engine.checkpointing", "routing.judgement")
+    late += ("engine.resume", "engine.watch", "engine.gaps.marked", "engine.recent.items", "memory.markdown")
     assert not loaded & {f"loam_tui.{name}" for name in late}
 
 
@@ -102,3 +107,24 @@ async def test_a_failed_scan_is_said_and_the_next_one_recovers(project, monkeypa
             await ui.see("scan failed")
         ui.burst("ctrl+r")
         await ui.see("up to date")
+
+
+@pytest.mark.parametrize(("keys", "selected"), [((), "wiki/zz-stale.md"), (("j", "j"), "wiki/p002.md")])
+async def test_a_large_wiki_can_be_read_while_its_first_scan_runs(project, monkeypatch, keys, selected):
+    pages = {f"wiki/p{n:03}.md": f"# Page {n}\n\nWords of page {n}.\n" for n in range(220)}
+    project.commit(pages | {"wiki/index.md": "", "wiki/zz-stale.md": "`src/a.py`\n", "src/a.py": "1\n"})
+    project.commit({"src/a.py": None})
+    scanning, refresh = threading.Event(), Engine.refresh
+    monkeypatch.setattr(Engine, "refresh", lambda self, **more: scanning.wait() and refresh(self, **more))
+    async with Dashboard(str(project.root)).run_test(size=(80, 24)) as pilot:
+        ui = Driver(pilot)
+        await ui.see("not checked yet")
+        ui.burst(*keys, "c")
+        await ui.see(f"Words of page {len(keys)}.")
+        await ui.until(lambda: any("Still loading" in toast for toast in ui.toasts()))
+        scanning.set()
+        await ui.idle()
+        assert ui.selected == selected
+        assert "not checked yet" not in ui.text()
+        assert "a.py deleted" in ui.pane_text()
+    assert not project.git("status", "--porcelain")

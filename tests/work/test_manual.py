@@ -5,7 +5,8 @@ import shlex
 from pathlib import Path
 
 from loam_tui.cli.goals import goal
-from loam_tui.cli.plans import plan, spec
+from loam_tui.cli.plans import plan
+from loam_tui.cli.specs import spec
 from loam_tui.memory.plans import STATES
 
 MANUAL = (Path(__file__).parents[2] / "docs/plans.md").read_text(encoding="utf-8")

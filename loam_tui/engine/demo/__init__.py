@@ -46,9 +46,11 @@ def _fast_import(history: list[tuple[datetime, str, Files]]) -> bytes:
 
 def build_demo(folder: str) -> None:
     """Build the demo in a folder that is empty or not there yet."""
+    if os.path.lexists(folder) and (not os.path.isdir(folder) or os.listdir(folder)):
+        raise LoamError(
+            f"{folder} is not an empty folder. Name a new one, or open it with `loam-tui {folder}`."
+        )
     os.makedirs(folder := os.path.realpath(folder), exist_ok=True)
-    if os.listdir(folder):
-        raise LoamError(f"{folder} is not empty. Name a new folder for the demo.")
     now, git = local_now(), Git(folder)
     git.run("init", "--quiet", "--initial-branch=main", "--template=")
     git.run("fast-import", "--quiet", stdin=_fast_import(_history(now)))

@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.recent import Item
 from loam_tui.engine.recent.additions import addition
-from loam_tui.engine.recent.items import Item, old_text, recent
+from loam_tui.engine.recent.items import old_text, recent
 from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.recent.verdicts import Assessment, assess
 from loam_tui.engine.remember import Choices, secret_in, write_memory

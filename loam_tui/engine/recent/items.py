@@ -4,10 +4,9 @@ import contextlib
 import os
 import posixpath
 import re
-from dataclasses import dataclass
-from typing import Literal
 
 from loam_tui.engine.core import Engine
+from loam_tui.engine.recent import Happened, Item
 from loam_tui.engine.recent.records import SEEN, Record, Seen, read_record, seen_text
 from loam_tui.engine.recent.start import reviewed_documents, start_of
 from loam_tui.engine.snapshot import Snapshot
@@ -18,22 +17,8 @@ from loam_tui.freshness.reviews import Reviews
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import FrontMatterError, body_start, read_fields
 
-# `written`: new or changed, but the earlier text is not known, as for a wiki that git ignores.
-Happened = Literal["added", "modified", "written", "deleted"]
 _TELLING_KEYS = ("title", "description", "summary", "status", "confidence")
 _AFTER_DATE = re.compile(r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d)?)(?: ?[+-]\d\d:\d\d)? *[-–—:]*")
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    path: str
-    title: str
-    change: Happened
-    time: float  # of the commit, or of the file if it is not committed; seconds since the epoch
-    commit: str | None  # the latest to change it; None if the change is not committed
-    subject: str  # that commit's
-    baseline: str  # the blob that was last reviewed; "" if there is none
-    digest: str  # the blob that it is now; "" if it is deleted
 
 
 def gist(text: str) -> str:
@@ -124,8 +109,8 @@ def recent(engine: Engine, snapshot: Snapshot) -> list[Item]:
     def digests(path: str) -> tuple[str, str]:
         return gist(text := memory.text(path)), says(text)
 
-    old = engine.cache.memo("recent-old-1", str, dict.fromkeys(sorted(blobs), ""), gist_of)
-    new = engine.cache.memo("recent-new-1", tuple[str, str], {d.path: d.digest for d in unseen}, digests)
+    old = engine.cache.memo("recent-old", str, dict.fromkeys(sorted(blobs), ""), gist_of)
+    new = engine.cache.memo("recent-new", tuple[str, str], {d.path: d.digest for d in unseen}, digests)
     # A page that was moved is compared with its old self, found by what it says or by its file name.
     former = {key: path for path, blob in gone.items() for key in (old[blob], posixpath.basename(path))}
     reviews, items, moved = Reviews(repository), [], set()

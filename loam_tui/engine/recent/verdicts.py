@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
+from loam_tui.engine.recent import Item
 from loam_tui.engine.recent.additions import addition
-from loam_tui.engine.recent.items import Item, old_text
+from loam_tui.engine.recent.items import old_text
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.document import Document
 from loam_tui.memory.flags import remove_flags

@@ -9,17 +9,17 @@ from textual.binding import BindingType
 from textual.strip import Strip
 
 from loam_tui.base.errors import LoamError
-from loam_tui.base.text import count
+from loam_tui.base.text import count, plain_lines
 from loam_tui.engine.core import Engine
 from loam_tui.engine.gaps import Gap, gaps
 from loam_tui.engine.outcome import Outcome
-from loam_tui.engine.recent.items import Item as Written
-from loam_tui.engine.recent.items import recent
+from loam_tui.engine.recent import Item as Written
 from loam_tui.engine.snapshot import Page, Snapshot
 from loam_tui.engine.status import cannot_judge
+from loam_tui.memory.workspace import read_text
 from loam_tui.ui.keys import key
 from loam_tui.ui.lines import Block
-from loam_tui.ui.markdown import file_blocks
+from loam_tui.ui.markdown import file_blocks, markdown_blocks
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.panes import wiki_tabs
 from loam_tui.ui.panes.wiki_capture import Capture
@@ -43,6 +43,10 @@ class Guest(NamedTuple):
     """A file that a link led to, listed for as long as it is visited."""
 
     path: str
+
+
+class Unread(Guest):
+    """A page that the first scan has yet to judge."""
 
 
 Entry: TypeAlias = "Page | Written | Gap | Hit | Guest"
@@ -99,10 +103,12 @@ class WikiPane(Pane[Entry]):
         engine = self.engine
         match view:
             case "Review":
-                return [page for page in snapshot.pages if page.needs_review]
+                return snapshot.to_review
             case "All":
                 return sorted(snapshot.pages, key=attrgetter("document.path"))
             case "Recent":
+                from loam_tui.engine.recent.items import recent
+
                 return recent(engine, snapshot)
             case "Gaps":
                 return gaps(engine, snapshot)
@@ -114,6 +120,8 @@ class WikiPane(Pane[Entry]):
         return f"{item.path}\n{item.kind} {item.text}" if isinstance(item, Gap) else item.path
 
     def row(self, item: Entry) -> Row:
+        if isinstance(item, Unread):
+            return Row("·", item.path.rpartition("/")[2][:-3], "not checked yet")
         name = self._short(item.path)
         if isinstance(item, Written):
             return self._recent.row(item, name)
@@ -151,7 +159,7 @@ class WikiPane(Pane[Entry]):
         return f"{super().search_text(item)} {item.path}"
 
     def summary(self, snapshot: Snapshot) -> str:
-        waiting = sum(page.needs_review for page in snapshot.pages)
+        waiting = len(snapshot.to_review)
         return f"{waiting:,} to review" if waiting else count(len(snapshot.pages), "page")
 
     def empty_text(self, snapshot: Snapshot, view: str) -> str:
@@ -172,6 +180,8 @@ class WikiPane(Pane[Entry]):
         return "No gaps. Open questions, contradictions, flags and unwritten pages are listed here."
 
     def tabs(self, item: Entry) -> Sequence[str]:
+        if isinstance(item, Unread):
+            return ("",)
         snapshot = self.seen()
         if item.path in snapshot.verdicts:
             return self.TABS
@@ -198,6 +208,24 @@ class WikiPane(Pane[Entry]):
 
     def copy_text(self, item: Entry) -> str:
         return item.path
+
+    # While the first scan of a large wiki runs, its pages can be read.
+
+    def show_unread(self, paths: list[str]) -> None:
+        if self.view not in self.SLOW_VIEWS:
+            self.list_early(list(map(Unread, paths)))
+
+    def early_detail(self, item: Entry) -> Iterable[Block]:
+        return markdown_blocks(plain_lines(read_text(self.engine.root, item.path)))
+
+    def reload(self, *, from_top: bool = False) -> None:
+        """When the scan ends the worst page is selected, unless the person has gone to one."""
+        early = self.current if isinstance(self.current, Unread) and self.board.snapshot else None
+        is_chosen = bool(self.cursor or self.typed or self.board.is_reading)
+        super().reload(from_top=from_top or bool(early))
+        if early and is_chosen:
+            self.tab = "Page"
+            self.receive(early.path)
 
     # Search takes the filter's text as its query.
 
@@ -331,12 +359,10 @@ class WikiPane(Pane[Entry]):
             )
 
     def action_demote(self) -> None:
-        from loam_tui.engine.review import demote
+        from loam_tui.engine.review import demotable, demote
 
         snapshot, paths = self._paths()
-        if guidance := [path for path in paths if snapshot.memory.documents[path].kind == "guidance"]:
-            correct = self.key_for("wiki.correct")
-            raise LoamError(f"{guidance[0]} is guidance, which agents load by name. {correct} corrects it.")
+        demotable(snapshot, paths, f"{self.key_for('wiki.correct')} corrects it.")
         self.confirm(
             f"Demote {self._naming(paths)} to the archive?",
             paths,

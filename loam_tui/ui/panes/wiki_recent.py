@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from loam_tui.base.text import age, count
 from loam_tui.engine.core import Engine
-from loam_tui.engine.recent.items import Item, diff_of
+from loam_tui.engine.recent import Item
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.ui.lines import Block, Rule, headline, indented, muted
 from loam_tui.ui.pane import Pane
@@ -69,6 +69,8 @@ class Recent:
         )
 
     def detail(self, snapshot: Snapshot, item: Item, *, with_verdict: bool) -> Iterator[Block]:
+        from loam_tui.engine.recent.items import diff_of
+
         found = self._verdicts.get(item) if with_verdict else None
         if with_verdict:
             self._pane.call_later(self.ask_about, item)  # its row is not drawn while the detail is zoomed

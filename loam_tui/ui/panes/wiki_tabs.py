@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from loam_tui.base.text import age, count
 from loam_tui.engine.snapshot import Page, Snapshot
 from loam_tui.freshness.diffs import DiffLine
-from loam_tui.freshness.explain import Explanation, explain, page_commits
 from loam_tui.freshness.history import Commit
 from loam_tui.freshness.verdict import Evidence
 from loam_tui.memory.document import Document
@@ -27,6 +27,9 @@ from loam_tui.ui.lines import (
     quoted,
 )
 from loam_tui.ui.markdown import file_blocks, place_of
+
+if TYPE_CHECKING:
+    from loam_tui.freshness.explain import Explanation
 
 # status -> symbol, tone
 LOOKS = {
@@ -63,7 +66,9 @@ def hunk_blocks(hunks: Iterable[list[DiffLine]], *, numbered: bool = False) -> I
             yield Line(Text(line.text, "" if fill else "muted"), margin, fill=fill)
 
 
-def _explained(snapshot: Snapshot, page: Page) -> Iterator[Explanation]:
+def _explained(snapshot: Snapshot, page: Page) -> Iterator["Explanation"]:
+    from loam_tui.freshness.explain import explain
+
     text = snapshot.memory.text(page.path)
     return (explain(snapshot.repository, page.document, text, row) for row in page.verdict.evidence)
 
@@ -73,7 +78,7 @@ def _cited(snapshot: Snapshot, evidence: Evidence) -> Text:
     return link(path, Place(path)) if path in snapshot.repository.files else Text(path, "muted")
 
 
-def _story(snapshot: Snapshot, page: Page, story: Explanation) -> Iterator[Block]:
+def _story(snapshot: Snapshot, page: Page, story: "Explanation") -> Iterator[Block]:
     evidence = story.evidence
     if story.sentence:
         where = link(f"line {evidence.line}", Place(page.path, evidence.line))
@@ -166,6 +171,8 @@ def links(snapshot: Snapshot, document: Document) -> Iterator[Block]:
 
 
 def history(snapshot: Snapshot, document: Document) -> Iterator[Block]:
+    from loam_tui.freshness.explain import page_commits
+
     tree = snapshot.repository.tree
     yield from fields(
         [("Dated", document.date or "no date; git's is used"), ("Lines", f"{document.lines:,}")]
