@@ -1,10 +1,7 @@
 """The engine: turns files and git into snapshots, and holds the writer that actions use."""
 
-import contextlib
-import gc
 import os
 import threading
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, cached_property
@@ -14,6 +11,7 @@ from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
 from loam_tui.base.places import is_foreign
 from loam_tui.base.settings import load_settings
+from loam_tui.engine import collector
 from loam_tui.engine.notices import write_notices
 from loam_tui.engine.snapshot import ScarView, Snapshot
 from loam_tui.engine.work import load_work
@@ -30,18 +28,6 @@ from loam_tui.scars.files import ScarFiles
 
 if TYPE_CHECKING:
     from loam_tui.scars.book import ScarBook
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A scan makes a great many objects and no garbage, and the collector would walk them again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class Engine:
@@ -78,7 +64,7 @@ class Engine:
         self, *, lint: bool = False, now: datetime | None = None, progress: Progress = no_progress
     ) -> Snapshot:
         """Look at the workspace, reading again only what has changed."""
-        with self._scanning, _collector_paused():
+        with self._scanning, collector.paused():
             self.settings = settings = load_settings(self.root)
             now = now or local_now()
             layout = self.layout()
@@ -98,7 +84,7 @@ class Engine:
         """The same snapshot with its findings."""
         from loam_tui.lint.run import run_lint
 
-        with self._scanning, _collector_paused():
+        with self._scanning, collector.paused():
             findings = run_lint(
                 snapshot.memory,
                 snapshot.repository,

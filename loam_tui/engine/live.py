@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from loam_tui.base.errors import LoamError
+from loam_tui.engine import collector
 from loam_tui.engine.core import Engine
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.workspace import Progress
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from loam_tui.engine.watch import Watcher
 
 _HOLD_SECONDS = 0.025
+_LULL_SECONDS = 1
+_MOST_UNCOLLECTED_SCANS = 10
 _IDLE_SECONDS = 600  # ages and the 90-day rule move with the clock
 _SHARED_SCARS_SECONDS = 10  # Redis changes no file here
 
@@ -50,6 +53,7 @@ class Live:
         self._stopping = False
         self._snapshot: Snapshot | None = None
         self._held_until = 0.0
+        self._uncollected = 0
         self._scanner = threading.Thread(target=self._run, daemon=True, name="scanner")
         self._say = say
         self._watcher: Watcher | None = None
@@ -108,8 +112,21 @@ class Live:
         if not self._stopping:
             self._show(self._engine.lint(snapshot), True)
 
+    def _collect_in_a_lull(self) -> None:
+        """Unless another scan is wanted first, and not too many have been."""
+        self._uncollected += 1
+        while self._uncollected < _MOST_UNCOLLECTED_SCANS:
+            if self._wake.wait(_LULL_SECONDS):
+                return
+            if time.monotonic() > self._held_until + _LULL_SECONDS:
+                break
+        self._uncollected = 0
+        collector.collect_set_aside()
+
     def _run(self) -> None:
         while not self._stopping:
+            if collector.has_set_aside.is_set():
+                self._collect_in_a_lull()
             is_shared = self._engine.settings.scars_storage == "redis"
             if not self._wake.wait(_SHARED_SCARS_SECONDS if is_shared else _IDLE_SECONDS) and not is_shared:
                 self._everything.set()

@@ -1,12 +1,12 @@
 """Bring snapshots, progress and trouble from the engine's thread to the screen."""
 
-import gc
 import sys
 import threading
 from datetime import datetime
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from loam_tui.engine import collector
 from loam_tui.engine.core import Engine
 from loam_tui.engine.live import Live
 from loam_tui.engine.snapshot import Snapshot
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _WARM_SECONDS = 0.5
 _PAINT_SECONDS = 1
 _SLOW = 200  # pages: a scan of more shows its progress, and lists them before it ends
-_LARGE = 500
 # Loaded once the rows are up, so that neither they nor the first key wait for it.
 _FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "resume", "recent.actions")]
 
@@ -91,13 +90,7 @@ class Feed:
         if not is_whole:  # lint comes next, and would halve the speed of the painting
             self._painted.wait(_PAINT_SECONDS)
             if is_first:
-                gc.freeze()
-                gc.enable()
-        elif len(snapshot.memory.documents) > _LARGE:
-            # Collect now, and set the survivors aside: walking a large snapshot would stall every tenth key.
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
+                collector.resume()
 
     def _listed(self, paths: list[str]) -> None:
         if len(paths) > _SLOW:
@@ -114,7 +107,7 @@ class Feed:
         self._app.call_later(self._app.notify, message, severity="warning")
 
     def _failed(self, message: str) -> None:
-        gc.enable()
+        collector.resume()
         is_new = message != self.trouble
         self.trouble, self._progress, self._asked_at = message, "", None
         if is_new:
