@@ -7,6 +7,7 @@ import os
 
 STATE = ".loam"
 SETTINGS_FILE = ".loam.toml"
+WIKI_FOLDERS = ("wiki", ".wiki", "docs/wiki")
 _WIKI_MARKERS = {"index.md", "log.md", "schema.md"}
 _tracked: dict[str, tuple[tuple[int, ...], bool]] = {}  # workspace -> (the index, whether it holds our state)
 

@@ -1,6 +1,7 @@
 """What all commands share: `-C`, `--json`, printing, asking, and errors that exit 2."""
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -86,7 +87,7 @@ def workspace_root() -> str:
 
 def at_terminal() -> bool:
     """Whether a person is there to be asked. Agents run commands without a terminal."""
-    return sys.stdin is not None and sys.stdin.isatty()
+    return sys.stdin.isatty()
 
 
 def open_engine() -> "Engine":
@@ -148,3 +149,18 @@ def ask_first(question: str, yes: bool) -> None:
         raise LoamError(f"{question} There is no terminal to ask at: add --yes.")
     if not click.confirm(printable(question), err=True):
         raise LoamError("Nothing was changed.")
+
+
+def run(program: click.Command, name: str) -> None:
+    # A command is short and makes many objects but little garbage: collecting, and freeing them one by one
+    # on the way out, would take a fifth of its time. The dashboard turns the collector on again.
+    gc.disable()
+    sys.stdin = sys.stdin or open(os.devnull, encoding="utf-8")  # noqa: SIM115  (it may be closed)
+    try:
+        program(prog_name=name)
+    except SystemExit as ending:
+        if not isinstance(ending.code, int):
+            raise
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        os._exit(ending.code)

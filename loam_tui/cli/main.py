@@ -1,15 +1,12 @@
 """`loam-tui`: opens the dashboard, or loads the one command that was asked for."""
 
-import contextlib
-import gc
 import os
-import sys
 from importlib import import_module
 
 import click
 
 from loam_tui import __version__
-from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option
+from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option, run
 
 # Heading in the help -> command -> its module in this package. The function has the command's name.
 SECTIONS = {
@@ -91,14 +88,4 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    # A command is short and makes many objects but little garbage: collecting, and freeing them one by one
-    # on the way out, would take a fifth of its time. The dashboard turns the collector on again.
-    gc.disable()
-    try:
-        cli(prog_name="loam-tui")
-    except SystemExit as ending:
-        if not isinstance(ending.code, int):
-            raise
-        with contextlib.suppress(OSError):
-            sys.stdout.flush()
-        os._exit(ending.code)
+    run(cli, "loam-tui")

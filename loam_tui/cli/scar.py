@@ -12,6 +12,7 @@ from loam_tui.cli.common import (
     command,
     emit,
     open_engine,
+    run,
     start_dir,
     wants_json,
     warn,
@@ -175,4 +176,4 @@ def _import(book: "ScarBook", source: BinaryIO) -> None:
 
 
 def main() -> None:
-    scar(prog_name="scar")
+    run(scar, "scar")

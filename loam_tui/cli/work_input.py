@@ -72,7 +72,7 @@ def read_input(source: BinaryIO) -> str:
 
 def read_unasked_input() -> str:
     """What is on stdin, when no option says that anything is. An agent's shell may leave it open for ever."""
-    if sys.stdin is None or at_terminal():
+    if at_terminal():
         return ""
     try:
         descriptor = sys.stdin.fileno()

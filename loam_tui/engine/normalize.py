@@ -16,7 +16,7 @@ from loam_tui.base.places import SETTINGS_FILE
 from loam_tui.base.text import count
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
-from loam_tui.engine.scaffold import add_core_files, list_pages, wiki_at
+from loam_tui.engine.scaffold import add_core_files, list_pages
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.context import Context
 from loam_tui.lint.duplicates import check_duplicates, sketch
@@ -27,7 +27,7 @@ from loam_tui.memory.dates import local_now
 from loam_tui.memory.document import Document, Link
 from loam_tui.memory.front import newline_of
 from loam_tui.memory.index import NEW_INDEX, OVERVIEW, RESERVED_NAMES, whole_lines
-from loam_tui.memory.layout import WORK_FOLDERS
+from loam_tui.memory.layout import WORK_FOLDERS, wiki_at
 from loam_tui.memory.links import fold, is_external
 from loam_tui.memory.log import add_log_entry
 from loam_tui.memory.markdown import parse_document

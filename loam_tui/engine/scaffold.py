@@ -17,7 +17,7 @@ from loam_tui.memory.change import Change
 from loam_tui.memory.dates import local_now
 from loam_tui.memory.document import Document
 from loam_tui.memory.index import NEW_INDEX, add_to_index
-from loam_tui.memory.layout import Layout, spelled
+from loam_tui.memory.layout import Layout, spelled, wiki_at
 from loam_tui.memory.log import add_log_entry
 from loam_tui.memory.workspace import Memory
 
@@ -80,12 +80,6 @@ VAULT: dict[str, object] = {
     "graph.json": {"showTags": True, "showOrphans": False},
     "hotkeys.json": {},
 }
-
-
-def wiki_at(root: str, folder: str) -> Layout:
-    """The layout of a wiki in this folder, which need not exist yet."""
-    index, log = (spelled(root, posixpath.join(folder, name)) for name in ("index.md", "log.md"))
-    return Layout(root, folder, index, log)
 
 
 def list_pages(change: Change, memory: Memory, pages: Iterable[Document]) -> list[str]:

@@ -8,9 +8,9 @@ from collections.abc import Callable
 import watchfiles
 
 from loam_tui.base.files import TEMPORARY_SUFFIX
-from loam_tui.base.places import STATE, git_common_dir, git_dir, state_dir
+from loam_tui.base.places import STATE, WIKI_FOLDERS, git_common_dir, git_dir, state_dir
 from loam_tui.engine.core import Engine
-from loam_tui.memory.layout import LOOSE_CHECKPOINTS, WIKI_FOLDERS, WORK_FOLDERS
+from loam_tui.memory.layout import LOOSE_CHECKPOINTS, WORK_FOLDERS
 
 _NEVER = {".git", STATE, "node_modules", "__pycache__", ".venv"}
 _GIT_NAMES = {"HEAD", "index", "packed-refs", "shallow"}

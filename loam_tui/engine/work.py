@@ -107,7 +107,7 @@ def _rank(order: Sequence[str], status: str) -> int:
 
 def load_work(memory: Memory, cache: Cache) -> Work:
     def read(kind: Kind, shape: type[T], reader: Callable[[Document, str], T]) -> list[T]:
-        found = memory.derive(cache, f"{kind}s", shape, (kind,), lambda d: reader(d, memory.text(d.path)))
+        found = memory.read_all(cache, kind, shape, reader)
         return [found.get(document.path) or reader(document, "") for document in memory.of_kind(kind)]
 
     return Work(

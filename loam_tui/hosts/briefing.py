@@ -12,11 +12,10 @@ from loam_tui.scars.sessions import BRIEF, SHORT_BRIEF, Session
 
 MAX_BRIEF = 9000
 _SHOWN = 8
-_WIKIS = ("wiki", ".wiki", "docs/wiki")
 
 
 def _has_wiki(root: str) -> bool:
-    return any(places.has_wiki_marker(os.path.join(root, name)) for name in _WIKIS)
+    return any(places.has_wiki_marker(os.path.join(root, name)) for name in places.WIKI_FOLDERS)
 
 
 def greet(files: ScarFiles, session: Session, host: str, is_new: bool) -> str | None:

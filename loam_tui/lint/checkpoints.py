@@ -45,13 +45,7 @@ def _line_of(context: Context, path: str, words: str) -> int:
 
 def check_checkpoints(context: Context) -> Iterator[Finding]:
     memory = context.memory
-    read = memory.derive(
-        context.cache,
-        "checkpoints",
-        Checkpoint,
-        ("checkpoint",),
-        lambda d: read_checkpoint(d, memory.text(d.path)),
-    )
+    read = memory.read_all(context.cache, "checkpoint", Checkpoint, read_checkpoint)
     notes = sorted(
         (n for n in read.values() if n.name.lower() not in ("readme", "index")), key=lambda n: n.order
     )

@@ -13,8 +13,8 @@ from loam_tui.memory.change import Change
 from loam_tui.memory.document import Document
 from loam_tui.memory.outline import Outline, cells
 from loam_tui.memory.plan_reader import read_plan, status_word
+from loam_tui.memory.plan_writer import list_plan
 from loam_tui.memory.plans import STATUSES, Plan
-from loam_tui.memory.work_index import set_index_row
 from loam_tui.memory.workspace import Memory
 
 _CRITERION = re.compile(r"- \[([^\[\]]?)\](?![(\[])")
@@ -106,9 +106,7 @@ def _index(context: Context, index: Document, plans: dict[str, Plan]) -> Iterato
 
 def check_plans(context: Context) -> Iterator[Finding]:
     memory = context.memory
-    plans = memory.derive(
-        context.cache, "plans", Plan, ("plan",), lambda d: read_plan(d, memory.text(d.path))
-    )
+    plans = memory.read_all(context.cache, "plan", Plan, read_plan)
     for plan in plans.values():
         yield from _dependencies(plan)
     for index in memory.of_kind("index"):
@@ -120,11 +118,4 @@ def check_plans(context: Context) -> Iterator[Finding]:
 
 def mend_index_row(change: Change, memory: Memory, path: str) -> None:
     plan = read_plan(memory.documents[path], memory.text(path))
-    row = {
-        "Status": f"`{plan.status}`",
-        "Title": plan.title,
-        "Plan": f"[{plan.slug}]({posixpath.basename(path)})",
-        "Description": plan.description,
-        "Tasks": str(len(plan.tasks)),
-    }
-    set_index_row(change, path, row, STATUSES)
+    list_plan(change, plan, plan.status)

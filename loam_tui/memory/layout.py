@@ -9,10 +9,9 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from loam_tui.base.places import has_wiki_marker, is_inside
+from loam_tui.base.places import WIKI_FOLDERS, has_wiki_marker, is_inside
 from loam_tui.memory.document import Kind
 
-WIKI_FOLDERS = ("wiki", ".wiki", "docs/wiki")
 WORK_FOLDERS: dict[str, Kind] = {"plans": "plan", "docs/plans": "plan", "specs": "spec", "goals": "goal"}
 LOOSE_CHECKPOINTS = "notes/checkpoints"
 GUIDANCE_NAMES = ("agents.md", "claude.md", ".claude.local.md", "claude.local.md")
@@ -97,6 +96,12 @@ def _find_wiki(root: str) -> str | None:
     return "" if has_wiki_marker(root) else None
 
 
+def wiki_at(root: str, folder: str) -> Layout:
+    """The layout of a wiki in this folder, which need not exist yet."""
+    index, log = (spelled(root, posixpath.join(folder, name)) for name in ("index.md", "log.md"))
+    return Layout(root, folder, index, log)
+
+
 def find_layout(root: str, wiki_root: str | None = None) -> Layout:
     """Find the wiki, unless the setting `wiki_root` names it."""
     if wiki_root is None:
@@ -104,10 +109,7 @@ def find_layout(root: str, wiki_root: str | None = None) -> Layout:
     else:
         named = os.path.relpath(os.path.join(root, wiki_root), root).replace(os.sep, "/")
         wiki = None if not os.path.isdir(os.path.join(root, named)) else "" if named == "." else named
-    if wiki is None:
-        return Layout(root, None)
-    index, log = (spelled(root, posixpath.join(wiki, name)) for name in ("index.md", "log.md"))
-    return Layout(root, wiki, index, log)
+    return Layout(root, None) if wiki is None else wiki_at(root, wiki)
 
 
 def _real(root: str, path: str) -> str:

@@ -89,15 +89,20 @@ class PlanFile:
             text = set_field(text, "completed_at", stamp(now) if status == "done" else "null")
         self.text = remove_field(text, "updated_at")  # plans no longer have one, and it would be wrong now
         self.change.write(self.path, self.text)
-        row = {
-            "Status": f"`{status}`",
-            "Title": plan.title,
-            "Plan": f"[{plan.slug}]({posixpath.basename(self.path)})",
-            "Description": plan.description,
-            "Tasks": str(len(plan.tasks)),
-        }
-        set_index_row(self.change, self.path, row, STATUSES)
+        list_plan(self.change, plan, status)
         return self.plan
+
+
+def list_plan(change: Change, plan: Plan, status: str) -> None:
+    """Write a plan's row in the index beside it."""
+    row = {
+        "Status": f"`{status}`",
+        "Title": plan.title,
+        "Plan": f"[{plan.slug}]({posixpath.basename(plan.path)})",
+        "Description": plan.description,
+        "Tasks": str(len(plan.tasks)),
+    }
+    set_index_row(change, plan.path, row, STATUSES)
 
 
 def add_task_note(change: Change, path: str, task: str, note: str) -> None:

@@ -92,6 +92,12 @@ class Memory:
         stamps = {d.path: d.kind + d.digest for d in self.of_kind(*kinds) if d.readable}
         return cache.memo(name, shape, stamps, lambda path: compute(self.documents[path]))
 
+    def read_all(
+        self, cache: Cache, kind: Kind, shape: type[T], reader: Callable[[Document, str], T]
+    ) -> dict[str, T]:
+        """The plans, specs, goals or checkpoints, each read from its text."""
+        return self.derive(cache, f"{kind}s", shape, (kind,), lambda d: reader(d, self.text(d.path)))
+
     @cached_property
     def wiki_folders(self) -> tuple[str, ...]:
         """Where git keeps the wiki, each with its closing slash: its root, and what it links in."""

@@ -89,6 +89,6 @@ def test_exit_code_and_output_survive_the_quick_exit(project):
 def test_a_closed_stdin_is_no_terminal(project):
     project.commit({"wiki/index.md": "# Index\n"})
     line = shlex.join([sys.executable, "-m", "loam_tui", "-C", str(project.root)])
-    for command, code in (("status", 0), ("checkpoint", 2), ("dashboard", 2)):
+    for command, code in (("status", 0), ("checkpoint", 2), ("admit", 2), ("dashboard", 2)):
         done = subprocess.run(f"{line} {command} <&-", shell=True, capture_output=True, text=True)
         assert (done.returncode, "Traceback" in done.stderr) == (code, False), done.stderr
