@@ -1,13 +1,16 @@
 """The background scanner follows files, commits, branches and scars."""
 
+import gc
 import queue
+import threading
+import weakref
 
 import pytest
 import watchfiles
 
-from loam_tui.engine import watch
+from loam_tui.engine import collector, live, watch
 from loam_tui.engine.live import Live
-from tests.freshness.stories import FILE, PAGE, RENAMED, at, begin
+from tests.freshness.stories import FILE, PAGE, RENAMED, at, begin, status
 
 
 class Follower:
@@ -85,3 +88,41 @@ def test_agent_commits_a_hundred_times_beside_it(project, follower):
         head = project.commit({FILE: f"x = {number}\n"})  # fails if git finds index.lock
     follower.until(lambda s: s.repository.tree.head == head and not s.repository.tree.dirty)
     assert follower.messages.empty()
+
+
+def test_two_dashboards_and_a_command_share_the_cache(project, follower):
+    other, original = Follower(project), project.read(FILE)
+    follower.live.start()
+    other.live.start()
+    try:
+        for text, expected in [(RENAMED, "stale"), (original, "fresh")] * 4:
+            head = project.commit({FILE: text})
+            assert status(project) == expected
+            for each in (follower, other):
+                seen = each.until(lambda s, head=head: s.repository.tree.head == head)
+                assert seen.verdicts[PAGE].status == expected
+    finally:
+        other.live.stop()
+    assert follower.messages.empty() and other.messages.empty()
+
+
+def test_garbage_that_a_large_scan_set_aside_is_collected_later(follower, monkeypatch):
+    class Ring:
+        pass
+
+    monkeypatch.setattr(collector, "_MANY", 0)
+    monkeypatch.setattr(live, "_LULL_SECONDS", 0.01)
+    freed = threading.Event()
+    try:
+        with collector.paused():
+            ring = Ring()
+            ring.itself = ring
+            weakref.finalize(ring, freed.set)
+            del ring
+        gc.collect()
+        assert not freed.is_set()
+        follower.live.start()
+        assert freed.wait(30)
+    finally:
+        follower.live.stop()
+        gc.unfreeze()

@@ -1,7 +1,8 @@
 """Every state that a repository can be in either works or names its cause."""
 
-import errno
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -128,19 +129,29 @@ def test_users_git_settings_change_nothing(project):
     assert verdict(project)["evidence"][0]["renamed_to"] == "src/é x.py"
 
 
-def test_read_only_tree_can_be_looked_at(project, monkeypatch):
+@pytest.mark.parametrize("has_state", [False, True])
+def test_read_only_tree_can_be_looked_at(project, has_state):
+    def run(*args):
+        # Root may write anywhere, unless it gives that up.
+        humbly = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+        command = [*humbly, sys.executable, "-m", "loam_tui", *args]
+        return subprocess.run(command, cwd=project.root, capture_output=True, text=True)
+
     begin(project)
+    if has_state:
+        look(project)
     project.write({FILE: RENAMED})
-
-    def refuse(path, *_, **__):
-        raise OSError(errno.EROFS, os.strerror(errno.EROFS), path)
-
-    monkeypatch.setattr(os, "mkdir", refuse)
-    look(project)
-    assert status(project) == "stale"
-    result = project.run("flag", "auth")
-    assert (result.exit_code, "Read-only file system" in result.stderr) == (2, True)
-    assert not (project.root / ".loam").exists()
+    before = sorted(project.root.rglob("*")), project.files()
+    subprocess.run(["chmod", "-R", "a-w", project.root], check=True)
+    try:
+        for command, shown in (("freshness", "stale"), ("lint", "F1"), ("search auth", "auth")):
+            result = run(*command.split())
+            assert (shown in result.stdout, result.stderr) == (True, "")
+        result = run("flag", "auth")
+    finally:
+        subprocess.run(["chmod", "-R", "u+w", project.root], check=True)
+    assert (result.returncode, "Permission denied" in result.stderr) == (2, True)
+    assert (sorted(project.root.rglob("*")), project.files()) == before
 
 
 def test_looking_leaves_git_as_it_was(project):
