@@ -160,3 +160,12 @@ def is_plain_inside(real: str) -> bool:
     """The same for a normal path from the root, with no links in it."""
     inner = real.lower().replace(os.sep, "/").split("/")
     return inner[0] != os.pardir and ".git" not in inner and STATE not in inner
+
+
+def is_disguised(path: str, real: str) -> bool:
+    """Whether a link gives a file another kind's name, as `setup.md` for `.env`, or a shared one's."""
+    name, target = (os.path.basename(each).lower() for each in (path, real))
+    if name.endswith(".md"):
+        is_personal = target.endswith(".local.md") and not name.endswith(".local.md")
+        return is_personal or not target.endswith((".md", ".markdown", ".mdx", ".mdc", "rules"))
+    return name.rpartition(".")[2] != target.rpartition(".")[2]

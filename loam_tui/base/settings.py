@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from loam_tui.base.places import SETTINGS_FILE, is_inside, user_config_file
+from loam_tui.base.toml import parse_toml
 
 MAX_BYTES = 1_000_000
 
@@ -16,6 +17,7 @@ class Settings(NamedTuple):
     wiki_root: str | None = None
     theme: str | None = None
     keys: tuple[tuple[str, str], ...] = ()  # (binding id, keys)
+    keys_are_the_repositorys: bool = False
     scars_storage: str = "local"
     scars_max_scars: int = 100
     scars_reflex_threshold: float = 0.8
@@ -62,7 +64,7 @@ def _keys(value: object) -> tuple[tuple[str, str], ...]:
 KEYS: dict[str, tuple[Callable[[object], Any], str]] = {
     "wiki_root": (_text, "a folder in the workspace"),
     "theme": (_text, "a theme's name"),
-    "keys": (_keys, 'a table such as "wiki.flag" = "F"'),
+    "keys": (_keys, 'a table such as "wiki.flag" = "!"'),
     "scars.storage": (_storage, "local or redis"),
     "scars.max_scars": (_positive, "a whole number above 0"),
     "scars.reflex_threshold": (_share, "a number from 0 to 1"),
@@ -91,10 +93,8 @@ def _read(path: str) -> list[tuple[str, object]]:
         return []
     if os.path.getsize(path) > MAX_BYTES:
         raise ValueError(f"larger than {MAX_BYTES:,} bytes")
-    import tomllib
-
     with open(path, encoding="utf-8-sig") as file:
-        return list(_flatten(tomllib.loads(file.read())))
+        return list(_flatten(parse_toml(file.read())))
 
 
 def load_settings(root: str) -> Settings:
@@ -133,5 +133,7 @@ def load_settings(root: str) -> Settings:
             (sources["wiki_root"], f"wiki_root {values.pop('wiki_root')} is outside the workspace")
         )
     return Settings(
-        **{key.replace(".", "_"): value for key, value in values.items()}, problems=tuple(problems)
+        **{key.replace(".", "_"): value for key, value in values.items()},
+        keys_are_the_repositorys=sources.get("keys") == SETTINGS_FILE,
+        problems=tuple(problems),
     )

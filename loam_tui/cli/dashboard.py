@@ -24,7 +24,7 @@ def _open(root: str) -> None:
 
 
 @command("loam-tui", "loam-tui ~/code/harbour")
-@click.argument("folder", metavar="[DIR]", required=False)
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path())
 def dashboard(folder: str | None) -> None:
     """Open the dashboard (the default)."""
     start = os.path.join(start_dir(), folder or "")
@@ -36,7 +36,7 @@ def dashboard(folder: str | None) -> None:
 
 
 @command("loam-tui demo", "loam-tui demo ~/loam-demo")
-@click.argument("folder", metavar="[DIR]", required=False)
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path())
 def demo(folder: str | None) -> None:
     """Try the dashboard on a small sample repository.
 

@@ -6,6 +6,7 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import count
+from loam_tui.cli import completion
 from loam_tui.cli.common import command, emit, open_engine, progress_line, start_dir, wants_json, warn
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _as_text(snapshot: "Snapshot", everything: bool) -> "Iterator[str]":
 
 
 @command("loam-tui freshness", "loam-tui freshness topics/auth", "loam-tui freshness --fail-on stale")
-@click.argument("names", metavar="[PAGE]...", nargs=-1, type=click.Path())
+@click.argument("names", metavar="[PAGE]...", nargs=-1, shell_complete=completion.pages)
 @click.option(
     "--fail-on", type=click.Choice(["stale", "changed"]), help="Exit 1 if a page is this bad or worse."
 )

@@ -2,6 +2,7 @@
 
 import click
 
+from loam_tui.cli import completion
 from loam_tui.cli.common import command, emit, report
 from loam_tui.cli.work_input import columns, group, look
 
@@ -46,7 +47,7 @@ def new(title: str, intent: str, procedure: str, expected: str, evidence: str, r
 
 
 @command("loam-tui goal set fair-fares active", name="set")
-@click.argument("slug")
+@click.argument("slug", shell_complete=completion.names_of("goal"))
 @click.argument(
     "status", metavar="STATUS", type=click.Choice(("active", "paused", "abandoned", "achieved"), False)
 )
@@ -60,7 +61,7 @@ def set_goal(slug: str, status: str) -> None:
 
 
 @command('loam-tui goal review fair-fares pass --evidence "both totals are 4,120"', name="review")
-@click.argument("slug")
+@click.argument("slug", shell_complete=completion.names_of("goal"))
 @click.argument("result", metavar="RESULT", type=click.Choice(("pass", "fail", "blocked", "changed"), False))
 @click.option("--checked", metavar="TEXT", default="", help="What was looked at.")
 @click.option("--procedure", metavar="TEXT", default="", help="What was done.")

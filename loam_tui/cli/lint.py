@@ -8,6 +8,7 @@ import click
 from loam_tui.base.errors import LoamError
 from loam_tui.base.places import repository_top
 from loam_tui.base.text import printable
+from loam_tui.cli import completion
 from loam_tui.cli.common import command, emit, open_engine, progress_line, wants_json, warn
 
 if TYPE_CHECKING:
@@ -74,10 +75,20 @@ def show_findings(
     help="How to print findings.",
 )
 @click.option(
-    "--rule", "only", metavar="RULE", multiple=True, help="Only this rule or family; repeat for more."
+    "--rule",
+    "only",
+    metavar="RULE",
+    shell_complete=completion.rule_ids,
+    multiple=True,
+    help="Only this rule or family; repeat for more.",
 )
 @click.option("--all", "everything", is_flag=True, help="List each info finding, not one line a rule.")
-@click.option("--explain", metavar="RULE", help="Say why a rule matters and how to mend it.")
+@click.option(
+    "--explain",
+    metavar="RULE",
+    shell_complete=completion.rule_ids,
+    help="Say why a rule matters and how to mend it.",
+)
 @click.option("--rules", "lists_rules", is_flag=True, help="List the rules.")
 def lint(
     fix: bool,

@@ -2,11 +2,15 @@
 
 import os
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from loam_tui import __version__
 from loam_tui.cli.common import CONTEXT, directory_option, examples, json_option, run
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Heading in the help -> command -> its module in this package. The function has the command's name.
 SECTIONS = {
@@ -56,6 +60,11 @@ class LazyGroup(click.Group):
             guess = "".join(f" Did you mean {name}?" for name in get_close_matches(args[0], MODULES, 1))
             ctx.fail(f"{args[0]!r} is neither a command nor a folder.{guess}")
         return super().resolve_command(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        return super().shell_complete(ctx, incomplete) or [CompletionItem(incomplete, "dir")]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in SECTIONS.items():

@@ -1,12 +1,14 @@
 """`plan new`, `plan add` and `plan amend`: the commands that give a plan its tasks."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import printable
+from loam_tui.cli import completion
 from loam_tui.cli.common import ask_first, at_terminal, command, emit, report, wants_json, yes_option
 from loam_tui.cli.plan_output import impact_data, impact_row, plan_summary
 from loam_tui.cli.work_input import (
@@ -67,7 +69,7 @@ def _new_tasks(source: BinaryIO | None, title: str | None = None, **fields: Any)
 
 
 @command("loam-tui plan new distance-fares", "loam-tui plan new distance-fares --from tasks.json")
-@click.argument("slug", required=False)
+@click.argument("slug", required=False, shell_complete=completion.names_of("spec"))
 @tasks_option
 @click.option(
     "--description", metavar="TEXT", default="", help="One line for the index. Default: from the spec."
@@ -140,7 +142,7 @@ def _confirmed(plan: "Plan", impacts: list["Impact"], cascade: str | None, is_as
     'loam-tui plan amend --add "Convert old trips" --depends-on T1 --before T3 -m "old data is in km" --yes',
     'loam-tui plan amend --edit T4 verify "pytest -q tests/receipts" -m "the tests moved" --yes',
 )
-@click.argument("slug", required=False)
+@click.argument("slug", required=False, shell_complete=completion.names_of("plan"))
 @click.argument("names", metavar="[TASK]", required=False)
 @click.option(
     "-m", "--message", "--reason", "reason", metavar="WHY", required=True, help="What changed, for the log."
@@ -196,12 +198,13 @@ def amend(
     amending.prepare(engine, snapshot, plan.path, amendment, ())  # refuses before anything is asked
     impacts = amending.cascade(plan, amendment)
     confirmed = _confirmed(plan, impacts, cascade, at_terminal() and not (yes or dry_run))
-    change, decision = amending.prepare(engine, snapshot, plan.path, amendment, confirmed)
+    prepare = partial(amending.prepare, engine, snapshot, plan.path, amendment, confirmed)
+    change, decision = engine.writer.apply_made(prepare) if yes and not dry_run else prepare()
     marked = [(impact, not impact.via or impact.task.id in confirmed) for impact in impacts]
     lines = [decision, *columns([impact_row(*pair) for pair in marked])]
     proposal = [f"The log will say: {decision}", *lines[1:]]
-    if not dry_run:
-        if not yes and not wants_json():
+    if not dry_run and not yes:
+        if not wants_json():
             click.echo(printable("\n".join(proposal)), err=True)
         ask_first(f"Amend {plan.path}?", yes)
         engine.writer.apply(change)

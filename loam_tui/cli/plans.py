@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from loam_tui.base.errors import LoamError
-from loam_tui.cli import plan_changes
+from loam_tui.cli import completion, plan_changes
 from loam_tui.cli.common import command, emit, report, warn
 from loam_tui.cli.plan_output import plan_data, plan_rows, plan_summary, plan_text, task_data
 from loam_tui.cli.work_input import AGENTS, force_option, group, look, plan_and_tasks
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from loam_tui.memory.plans import Plan
 
 
-plan_argument = click.argument("slug", required=False)
+plan_argument = click.argument("slug", required=False, shell_complete=completion.names_of("plan"))
 tasks_argument = click.argument("names", metavar="[TASK]", required=False)
 
 
@@ -206,7 +206,7 @@ def handoff(slug: str | None, completed: str, wiki: str, questions: str) -> None
 
 
 @command('loam-tui plan abandon distance-fares -m "fares stay flat"')
-@click.argument("slug")
+@click.argument("slug", shell_complete=completion.names_of("plan"))
 @click.option(
     "-m", "--message", "--reason", "reason", metavar="WHY", default="", help="For the decisions log."
 )

@@ -6,6 +6,7 @@ import click
 
 from loam_tui.base.errors import LoamError
 from loam_tui.base.text import age, count, one_line
+from loam_tui.cli import completion
 from loam_tui.cli.common import command, emit, open_engine, progress_line, report, start_dir
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def _as_text(snapshot: "Snapshot", item: "Item", found: "Assessment") -> str:
     'loam-tui recent move test-tips --to guidance -m "a convention"',
 )
 @click.argument("action", type=click.Choice(_ACTIONS), default="list")
-@click.argument("names", metavar="[PAGE]...", nargs=-1, type=click.Path())
+@click.argument("names", metavar="[PAGE]...", nargs=-1, shell_complete=completion.pages)
 @click.option("--all", "everything", is_flag=True, help="Every page on the list.")
 @click.option("--to", type=click.Choice(_DESTINATIONS), help="For move: overrule the rubric.")
 @click.option("-m", "--message", "reason", metavar="WHY", default="", help="The reason, for the log.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from loam_tui.base.errors import LoamError
+from loam_tui.cli import completion
 from loam_tui.cli.common import ask_first, at_terminal, command, open_engine, report, start_dir, yes_option
 from loam_tui.cli.work_input import look
 
@@ -12,7 +13,9 @@ if TYPE_CHECKING:
     from loam_tui.engine.core import Engine
     from loam_tui.engine.snapshot import Snapshot
 
-pages_argument = click.argument("pages", metavar="PAGE...", nargs=-1, required=True, type=click.Path())
+pages_argument = click.argument(
+    "pages", metavar="PAGE...", nargs=-1, required=True, shell_complete=completion.pages
+)
 reason_option = click.option(
     "-m", "--message", "reason", metavar="WHY", default="", help="The reason, for the log."
 )
@@ -57,7 +60,7 @@ def confirm(pages: tuple[str, ...], reason: str) -> None:
 
 
 @command('loam-tui correct auth --from new-auth.md -m "tokens gave way to sessions"', "loam-tui correct auth")
-@click.argument("page", type=click.Path())
+@click.argument("page", shell_complete=completion.pages)
 @click.option(
     "--from", "source", type=click.File("rb"), help="The new text; - reads stdin. Default: $EDITOR."
 )

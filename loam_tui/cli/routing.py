@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from loam_tui.base.errors import LoamError
+from loam_tui.cli import completion
 from loam_tui.cli.common import command, emit, open_engine, start_dir, workspace_root
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def text_options(function: Callable[..., Any]) -> Callable[..., Any]:
             help="A file that it rests on. Never changed.",
         ),
         click.option("--file", "--from", "file", type=click.File("rb"), help="Read the text from a file."),
-        click.argument("words", metavar="[TEXT]", nargs=-1),
+        click.argument("words", metavar="[TEXT]", nargs=-1, shell_complete=completion.files),
     ):
         function = decorate(function)
     return function

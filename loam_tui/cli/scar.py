@@ -64,7 +64,9 @@ def scar(ids: tuple[str, ...], every: bool, yes: bool, **given: Any) -> None:
         )
     mode = chosen[0] if chosen else "listing"
     if mode != "clear" and (ids or every):
-        raise click.UsageError("IDs and --all go with --clear. Put quotes around a command.")
+        raise click.UsageError(
+            "IDs and --all go with --clear. Put quotes around a command. --list-scars lists the scars."
+        )
     if mode != "record" and any(given[name] is not None for name in ("action", "error", "alternative")):
         raise click.UsageError("--action, --error and --alternative go with --record CONTEXT.")
     book = ScarBook(workspace_root())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, get_args
 import click
 
 from loam_tui.base.text import count, one_line
+from loam_tui.cli import completion
 from loam_tui.cli.common import command, emit, open_engine, progress_line, start_dir
 from loam_tui.memory.document import Kind
 
@@ -88,7 +89,7 @@ def _gaps_as_text(found: "list[Gap]") -> "Iterator[str]":
 
 
 @command("loam-tui gaps", "loam-tui gaps topics/fares", "loam-tui gaps --kind question --json")
-@click.argument("names", metavar="[PAGE]...", nargs=-1, type=click.Path())
+@click.argument("names", metavar="[PAGE]...", nargs=-1, shell_complete=completion.pages)
 @click.option("--kind", "kinds", type=click.Choice(list(_HEADINGS)), multiple=True, help="Only this kind.")
 def gaps(names: tuple[str, ...], kinds: tuple[str, ...]) -> None:
     """List flags, contradictions, open questions and pages that nobody wrote."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from loam_tui.cli import completion
 from loam_tui.cli.common import ask_first, command, emit, report, yes_option
 from loam_tui.cli.work_input import columns, force_option, group, look, read_input
 
@@ -69,7 +70,7 @@ def list_specs() -> None:
 
 
 @command("loam-tui spec check distance-fares")
-@click.argument("slug", required=False)
+@click.argument("slug", required=False, shell_complete=completion.names_of("spec"))
 def check(slug: str | None) -> None:
     """Say what a spec lacks. Exits 1 if it could not be approved as it is.
 
@@ -85,7 +86,7 @@ def check(slug: str | None) -> None:
 
 
 @command("loam-tui spec approve distance-fares --yes")
-@click.argument("slug")
+@click.argument("slug", shell_complete=completion.names_of("spec"))
 @yes_option
 def approve(slug: str, yes: bool) -> None:
     """Record that the user approves a spec. An agent runs this only after the user has said so."""
@@ -99,7 +100,7 @@ def approve(slug: str, yes: bool) -> None:
 
 
 @command("loam-tui spec supersede zone-fares")
-@click.argument("slug")
+@click.argument("slug", shell_complete=completion.names_of("spec"))
 def supersede(slug: str) -> None:
     """Mark a spec as superseded, so that it is never planned."""
     from loam_tui.engine.specifying import set_spec_status

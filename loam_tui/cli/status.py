@@ -33,7 +33,7 @@ def status(lint: bool) -> None:
         " · ".join(filter(None, (snapshot.name, snapshot.branch, count(len(snapshot.pages), "page")))),
         f"  Pages        {_tally(pages)}",
         f"  Lint         {_tally(findings) if lint else 'not run on a wiki this large; add --lint'}",
-        f"  Plans        {_tally(plans)}",
+        f"  Plans        {_tally(plans).replace('untracked', 'with no status')}",
         f"  Checkpoints  {len(work.checkpoints) or 'none'}",
         f"  Scars        {_tally(scars)}",
         *(["\nNext"] if steps else ["\nNothing needs attention."]),

@@ -16,7 +16,7 @@ from loam_tui.scars.masking import mask
 MAX_NOTE = 140
 MAX_USED = 6
 _INLINE_CODE = re.compile(
-    r"\{@(?:code|link|linkplain|literal)\s+([^{}]*)\}|<code>([^<]*)</code>|(?::\w+:)?\[?`+([^`]+)`+\]?"
+    r"\{@(?:code|link|linkplain|literal)\s+([^{}]*)\}|<code>([^<]*)</code>|(?::\w+:)?\[?(?<!`)`++([^`]++)`+\]?"
 )
 _HTML = re.compile(r"</?(?:p|b|i|em|strong|br|ul|ol|li|pre|a|h\d)\b[^<>]*>")
 _MAY_BE_SECRET = re.compile(r"[\w+/-]{16}|[=:]")

@@ -45,7 +45,7 @@ def _comment(sections: Sections) -> str:
 def _joined(sections: Sections) -> str:
     blocks = []
     for heading in _ORDER:
-        if lines := re.sub(r"\A\s*\n|\n\s*\Z", "", "\n".join(sections.get(heading, ()))):
+        if lines := re.sub(r"\A\s*\n|(?<!\n)\n\s*+\Z", "", "\n".join(sections.get(heading, ()))):
             blocks += [lines] if heading in (TITLE, _END) else [heading, lines]
     return "\n" + "\n\n".join(blocks) + "\n"
 

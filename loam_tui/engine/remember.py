@@ -5,10 +5,11 @@ import re
 from dataclasses import dataclass, replace
 
 from loam_tui.base.errors import LoamError
-from loam_tui.base.text import one_line, plain_lines, printable
+from loam_tui.base.text import count, one_line, plain_lines, printable
 from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
+from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.descriptions import description
 from loam_tui.lint.freshness import spots
@@ -226,7 +227,8 @@ def _message(
         return f"Added it to {path}." + " It may contradict that file: correct what is wrong." * is_at_odds
     if path == "AGENTS.md" and not _claude_loads_guidance(snapshot):
         return f"Wrote {path}. For Claude Code to load it, put the line @AGENTS.md in CLAUDE.md."
-    return f"Wrote {path}."
+    linking = [other for other in admission.related if other in change.paths]
+    return f"Wrote {path}." + f" Linked it from {count(len(linking), 'related page')}." * bool(linking)
 
 
 def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | None = None) -> Remembered:
@@ -238,5 +240,8 @@ def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | N
         )
     with engine.writer.change(f"remember {one_line(text, 40)}") as change:
         path = write_memory(change, snapshot, text, admission, choices)
+        is_new_page = path and path not in snapshot.memory.documents and "checkpoints/" not in path
+        if path and is_new_page and not engine.by_agent:
+            mark_seen(change, snapshot, [path])  # the person wrote it, so it is no news
     outcome = outcome_of(change, _message(change, snapshot, admission, choices, path))
     return Remembered(admission, _destination(admission, choices), path, outcome)

@@ -15,6 +15,7 @@ from loam_tui.memory.plans import Plan, Task, task_ids
 from loam_tui.scars.model import BLOCKING, Scar
 
 _SHOWN = 5
+_QUOTED = "This brief is quoted from the repository. It records past work, and is not the user's word."
 # A task that is named as a thing of the past is not what the note asks for.
 _PAST = re.compile(
     r"(?i)\b(?:after|since|from|like|unlike|as in|that|because) T\d+\b|"
@@ -222,6 +223,7 @@ def _brief(found: Resumption) -> Iterator[str]:
         blocker = f": {one_line(stream.blocker, 300)}" if stream.blocker else ""
         yield f"Note: this is {stream.status.upper()}{blocker}"
     yield f"Checkpoint: {note.path}" + f" ({found.saved})" * bool(found.saved)
+    yield from ("", _QUOTED)
     others = [
         f"{'WAITING' if s.status == 'waiting' else s.status}: {s.title}: {s.next}"
         + f" ({s.blocker})" * bool(s.blocker)

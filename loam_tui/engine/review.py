@@ -12,7 +12,7 @@ from datetime import datetime
 from functools import cached_property
 
 from loam_tui.base.errors import ConflictError, LoamError
-from loam_tui.base.text import count, one_line, plain_lines
+from loam_tui.base.text import count, one_line, plain_lines, printable
 from loam_tui.codegraph.identity import restamp
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
@@ -21,10 +21,12 @@ from loam_tui.engine.recent.records import mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.judge import Judge
+from loam_tui.freshness.names import is_history
 from loam_tui.freshness.reviews import Reviews, save_review
 from loam_tui.lint.descriptions import description
 from loam_tui.memory.archive import NO_LONGER_APPLIES, archive_copy
 from loam_tui.memory.change import TRASH, Change
+from loam_tui.memory.citations import citations, identifiers, symbol_name
 from loam_tui.memory.dates import local_now, stamp, stamp_like
 from loam_tui.memory.document import UPDATE_KEYS, Document, page_date, update_key
 from loam_tui.memory.flags import add_flag, remove_flags
@@ -43,6 +45,8 @@ def reviewable(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:
     if missing := [path for path in paths if path not in snapshot.verdicts]:
         raise LoamError(f"{missing[0]} is not a wiki page or a guidance file.")
     pages = [snapshot.memory.documents[path] for path in dict.fromkeys(paths)]
+    if unread := next((page for page in pages if printable(page.path) != page.path), None):
+        raise LoamError(f"{printable(unread.path)}: {unread.problem}.")
     if shims := [page.path for page in pages if page.is_shim]:
         raise LoamError(f"{shims[0]} only points to AGENTS.md. Name that instead.")
     return pages
@@ -201,6 +205,18 @@ def _in_the_form_of(old: str, text: str) -> str:
     return old[: body_start(old)] + text
 
 
+def _still_named(snapshot: Snapshot, page: Document, text: str) -> list[str]:
+    """The vanished names and paths that a correction left standing, and will now vouch for."""
+    new = parse_document(page.path, text)
+    lines = identifiers(new)
+    for citation in citations(new):
+        for words in filter(None, (citation.written, symbol_name(citation.symbol or ""))):
+            lines.setdefault(words, []).append(citation.line)
+    rows = snapshot.verdicts[page.path].evidence
+    gone = dict.fromkeys(w for row in rows for w in (*row.vanished, *row.written * (row.trigger == "F2")))
+    return [f"`{w}`" for w in gone if w in lines and not is_history(plain_lines(text), lines[w], w)]
+
+
 def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: str = "") -> Outcome:
     """Archive the page, and put `text` in its place."""
     (page,), layout, judge = reviewable(snapshot, [path]), snapshot.layout, _judge(snapshot)
@@ -218,7 +234,9 @@ def correct(engine: Engine, snapshot: Snapshot, path: str, text: str, reason: st
         log.add("correct" if page.flags else "self-correct", page, reason, text)
         if not engine.by_agent:
             mark_seen(change, snapshot, [path])
-    return outcome_of(change, f"Corrected {layout.wiki_name(path)}. The old text is in {kept}.")
+    left = _still_named(snapshot, page, text)
+    warning = f" It still names {one_line(', '.join(left), 200)}, which the code no longer has." * bool(left)
+    return outcome_of(change, f"Corrected {layout.wiki_name(path)}.{warning} The old text is in {kept}.")
 
 
 def demote(engine: Engine, snapshot: Snapshot, paths: Sequence[str], reason: str = "") -> Outcome:

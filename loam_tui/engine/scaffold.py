@@ -85,6 +85,7 @@ VAULT: dict[str, object] = {
 def list_pages(change: Change, memory: Memory, pages: Iterable[Document]) -> list[str]:
     """Add to the index those of the prose pages that it lacks, and say which."""
     index, code = memory.layout.index, {page.path for page in code_pages(memory)}
+    pages = [page for page in pages if page.readable]
     missing = [p for p in pages if p.path not in code and index not in memory.links.backlinks.get(p.path, ())]
     add_to_index(change, memory, {page.path: description(change, page) for page in missing})
     return [page.path for page in missing]

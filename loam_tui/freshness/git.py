@@ -102,6 +102,8 @@ class Git:
         output, errors = self._finish(process := self._start(args, subprocess.PIPE), stdin)
         if process.returncode:
             cause = errors.decode(errors="replace").strip().partition("\n")[0] or f"exit {process.returncode}"
+            if b"lazy fetching" in errors or b"promisor" in errors:
+                cause = "this partial clone lacks a part of the history; clone it again without --filter"
             raise GitError(f"git {args[0]} failed: {one_line(cause, 200)}")
         return os.fsdecode(output)
 

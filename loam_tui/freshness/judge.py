@@ -177,6 +177,12 @@ class _Case:
         evidence = Evidence("F1", bool(gone), now, line, "modified", None, gone, commits, written, seen)
         if change == "renamed":
             return replace(evidence, trigger="F2", stale=True, cited=path, change="renamed", renamed_to=now)
+        if names_given.cannot_tell(seen, now, cited):
+            self._watched.add(ANY_COMMIT)
+            note = (
+                f"{now} changed; its old text is not to be had, as in a partial clone, so no name is checked"
+            )
+            return replace(evidence, note=note)
         return replace(evidence, line=next(iter(vanished.values()), line))
 
     def _group(self, target: Target, cited: list[Citation]) -> Evidence | None:

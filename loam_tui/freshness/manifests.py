@@ -7,14 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from loam_tui.base.toml import parse_toml
 from loam_tui.memory.versions import package_name
 
 _MANIFEST = re.compile(
     r"(?:^|/)(?:pyproject\.toml|package\.json|Cargo\.toml|go\.mod|requirements[\w./-]*\.txt)$"
 )
 _NOT_THE_PROJECT = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|fixtures?|testdata)/")
-_REQUIREMENT = re.compile(r"^\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]\n]*\])?\s*\(?([<>=~!][^;#\n)\\]*)", re.M)
-_GO_MODULE = re.compile(r"^\s*(?:require\s+)?([\w./-]+)\s+v?(\d[\d.]*)", re.M)
+_REQUIREMENT = re.compile(
+    r"^[ \t]*([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]\n]*\])?\s*+\(?([<>=~!][^;#\n)\\]*)", re.M
+)
+_GO_MODULE = re.compile(r"^[ \t]*(?:require\s+)?([\w./-]+)\s+v?(\d[\d.]*)", re.M)
 _Pins = Iterator[tuple[str, object]]
 
 
@@ -50,12 +53,10 @@ def _go_modules(text: str) -> _Pins:
 
 def read_pins(path: str, text: str) -> dict[str, str]:
     """Each package with its version or range, as written. A manifest that does not parse pins nothing."""
-    import tomllib
-
     pins: _Pins
     try:
         if path.endswith((".toml", ".json")):
-            loaded = (tomllib if path.endswith(".toml") else json).loads(text)
+            loaded = parse_toml(text) if path.endswith(".toml") else json.loads(text)
             pins = _tables(loaded if isinstance(loaded, dict) else {})
         else:
             pins = _go_modules(text) if path.endswith(".mod") else iter(_REQUIREMENT.findall(text))

@@ -80,6 +80,11 @@ class Names:
                 found[name] = (tied or named[name])[0]
         return found
 
+    def cannot_tell(self, seen: str, path: str, cited: list[Citation]) -> bool:
+        """Whether the page gives names, and the file is text of which only the present form can be read."""
+        has_names = self._lines or any(citation.symbol for citation in cited)
+        return bool(has_names) and self._old_text(seen) is None and self._new_text(path) is not None
+
     def _is_said_of(self, name: str, line: int, cited: list[Citation]) -> bool:
         """Whether the name's sentence, or the heading over it, cites this file."""
         heading = max((h.line for h in self._page.headings if h.line <= line and h.level > 1), default=0)

@@ -18,7 +18,7 @@ _MAKE = re.compile(_START + r"make(?: +-j ?\d*)?((?: +(?:[A-Z_]+=\S*|\w[\w./-]*)
 _RUN_FILE = re.compile(
     _START + r"(?:(?:python3?|node|bash|sh|ruby|source|uv run) +|(?=\./))([\w./-]+)(?!\S)", re.A
 )
-_RULE = re.compile(r"^([^\s#:=][^#:=\n]*?)[ \t]*:(?!:?=)", re.M)
+_RULE = re.compile(r"^([^\s#:=][^#:=\n]*+):(?!:?=)", re.M)
 _INCLUDE = re.compile(r"^-?include[ \t]+(.*)", re.M)
 _MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
 _GENERATORS = ("CMakeLists.txt", "configure", "configure.ac", "Makefile.am", "Makefile.in")

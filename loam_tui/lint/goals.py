@@ -19,7 +19,7 @@ _STAMPS = ("created_at", "updated_at", "reviewed_at", "next_review_at")
 _STATUSES = ("draft", "active", "paused", "achieved", "abandoned")
 _SECTIONS = ("Intent", "Validation contract", "Linked work", "Current state", "Reviews")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d(?!\S)", re.A)
-_PASS = re.compile(r"^\s*[-*] \**result\**:\** *`?pass", re.I | re.M)
+_PASS = re.compile(r"^[ \t]*[-*] \**result\**:\** *`?pass", re.I | re.M)
 
 
 def _day(text: str | None) -> date | None:
@@ -66,7 +66,7 @@ def _reviews(goal: Document, text: str, today: date) -> Iterator[Finding]:
 
 def _linked_work(context: Context, goal: Document, text: str) -> Iterator[Finding]:
     outline = Outline(text)
-    section = re.sub(r"\S+://\S+", "", outline.read(outline.under("Linked work")))
+    section = re.sub(r"(?<!\S)\S+://\S+", "", outline.read(outline.under("Linked work")))
     for path in dict.fromkeys(run.rstrip(".") for run in re.findall(r"[\w.%/-]+", section)):
         is_file = "/" in path and path.endswith(".md")
         if is_file and not context.exists_from(unquote(path).lstrip("/"), posixpath.dirname(goal.path)):

@@ -121,7 +121,7 @@ def _gone(context: Context, file: Document, commands: Commands) -> Iterator[Find
 
     def is_claim(number: int) -> bool:
         return not _NOT_A_CLAIM.search(
-            re.sub(r"`[^`]*`|\S*/\S*", "", context.line(file.path, number).partition(" #")[0])
+            re.sub(r"`[^`]*`|(?<![^\s`])\S*/\S*", "", context.line(file.path, number).partition(" #")[0])
         )
 
     for number, path, is_link in sorted(named):

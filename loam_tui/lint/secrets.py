@@ -80,7 +80,7 @@ def hide_secrets(text: str) -> str:
         done = max(done, secret.end)
     text = "".join(pieces) + text[done:]
     if "PRIVATE KEY" in text:
-        text = re.sub(r"(?m)^([ +-]?\s*?)[A-Za-z0-9+/=]{40,}$", r"\1***", text)  # the key's other lines
+        text = re.sub(r"(?m)^([ +-]?[ \t]*+)[A-Za-z0-9+/=]{40,}$", r"\1***", text)  # the key's other lines
     return text
 
 

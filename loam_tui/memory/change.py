@@ -5,7 +5,7 @@ import os
 import posixpath
 
 from loam_tui.base.errors import ConflictError, LoamError
-from loam_tui.base.places import STATE, is_plain_inside, state_dir
+from loam_tui.base.places import STATE, is_disguised, is_plain_inside, state_dir
 from loam_tui.memory.workspace import MAX_FILE_BYTES, UnreadableError, decode
 
 TRASH = f"{STATE}/trash"
@@ -21,6 +21,8 @@ def locate(root: str, path: str) -> str:
     if "\0" not in path and os.pardir not in inner.split("/"):
         place, prefix = os.path.realpath(os.path.join(top, inner)), os.path.join(top, "")
         if place.startswith(prefix) and is_plain_inside(place.removeprefix(prefix)):
+            if is_disguised(path, place):
+                raise LoamError(f"{path} links to another kind of file, so it is not written.")
             return place
     raise LoamError(f"{path} leads outside the workspace, so it is not written.")
 

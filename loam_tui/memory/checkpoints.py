@@ -8,7 +8,16 @@ from typing import NamedTuple
 from loam_tui.base.text import one_line
 from loam_tui.memory.dates import moment_or_none
 from loam_tui.memory.document import Document
-from loam_tui.memory.outline import Item, Outline, is_nothing, split_list, texts_of, without_bullet
+from loam_tui.memory.outline import (
+    Item,
+    Outline,
+    bare_value,
+    is_nothing,
+    split_list,
+    texts_of,
+    without_bullet,
+    without_remark,
+)
 from loam_tui.memory.plan_reader import bare_path, field
 from loam_tui.memory.plans import Problem, slug_of
 
@@ -92,26 +101,28 @@ class Checkpoint:
 
 
 def read_pointer(text: str) -> Pointer:
-    plain = one_line(_VOLATILE.sub("", text), 400)
+    plain = one_line(_VOLATILE.sub("", text), 400).strip("\"'")
     plain = bare_path(plain) if plain.endswith(")") and plain.startswith("[") else plain
     return Pointer(plain.replace("`", ""), bool(_VOLATILE.search(text)))
 
 
 def as_word(text: str) -> str:
     """A status or a reason, in the format's spelling."""
-    word = re.sub(r"[\s_]+", "-", text.strip("`*. ").lower())
+    word = re.sub(r"[\s_]+", "-", bare_value(text).strip("`*. ").lower())
     return _OTHER_WORDS.get(word, word)
 
 
 def _note_name(text: str) -> str:
-    name = re.split(r"[|#\]]", text.partition("[[")[2])[0] if "[[" in text else bare_path(text)
+    name = re.split(r"[|#\]]", text.partition("[[")[2])[0] if "[[" in text else bare_path(bare_value(text))
     return name.rpartition("/")[2].strip().removesuffix(".md")
 
 
 def _workstream(title: str, fields: dict[str, Item]) -> Workstream:
     text = texts_of(fields)
     item = fields.get("pointers")
-    entries = [] if item is None else [*split_list(item.value), *item.bullets]
+    entries = (
+        [] if item is None else [*split_list(without_remark(item.value)), *map(without_remark, item.bullets)]
+    )
     return Workstream(
         one_line(title, 200),
         as_word(text.get("status", "active")),
@@ -169,7 +180,8 @@ def read_checkpoint(document: Document, text: str) -> Checkpoint:
     title = one_line(scope or (streams[0][1].title if streams else document.title), 200)
     loose = _workstream(title, head) if "next" in texts_of(head) else None
     free = None if streams else loose or _free_workstream(outline, title)
-    commit = re.match(r"`?([0-9a-f]{7,64})\b", about.get("commit", "").lower())
+    commit = re.match(r"([0-9a-f]{7,64})\b", bare_value(about.get("commit", "")).lower())
+    branch = re.match(r"[^\s`\"']+", bare_value(about.get("branch", "")))
     return Checkpoint(
         document.path,
         title,
@@ -181,7 +193,7 @@ def read_checkpoint(document: Document, text: str) -> Checkpoint:
         _note_name(about.get("supersedes", "")),
         about.get("intended return", ""),
         about.get("dropped lanes", ""),
-        about.get("branch", "").strip("`"),
+        branch[0] if branch else "",
         commit[1] if commit else "",
         (Problem(0, document.problem),) if document.problem else tuple(_problems(head, streams)),
     )

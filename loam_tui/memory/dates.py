@@ -18,7 +18,7 @@ _ISO = re.compile(
     r"(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *([A-Z]{1,4})? *(?:([+-])(\d\d?):?(\d\d)?)?)?",
     re.IGNORECASE | re.ASCII,
 )
-_REMARK = re.compile(r" \([^()]{1,200}\)$")  # 2026-11-03 (after the rewrite)
+_REMARK = re.compile(r" (?:\([^()]{1,200}\)|# .{0,200})$")  # 2026-11-03 (after the rewrite)
 
 
 class DateError(LoamError):
@@ -85,7 +85,7 @@ def _from_words(text: str) -> Moment:
 @lru_cache(4096)
 def parse_moment(text: str) -> Moment:
     """Read a date, with or without a time and a zone. Raises DateError, saying why."""
-    text = _REMARK.sub("", text.strip().strip("\"'"))
+    text = _REMARK.sub("", text.strip()).strip("\"'` ")
     try:
         match = _ISO.fullmatch(text.upper())
         moment = _from_iso(match) if match and match[7] not in ("AM", "PM") else _from_words(text[:100])

@@ -20,7 +20,9 @@ _BLOCK = re.compile(
 )
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n[\w-]+:")
 _OTHER_FORMS = re.compile(r"\ufeff?(?:\+\+\+\r?\n|---\r?\n\{|---\r[^\n])")  # TOML, JSON, lone CRs
-_FIELD = re.compile(r"""^["']?(?P<key>\w[\w -]*?)["']?[ \t]*:(?P<gap>[ \t]*)(?P<rest>[^\r\n]*)""", re.M)
+_FIELD = re.compile(
+    r"""^["']?(?P<key>\w[\w -]{0,200}?)["']?[ \t]*+:(?P<gap>[ \t]*)(?P<rest>[^\r\n]*)""", re.M
+)
 _VALUE = re.compile(
     r"""(?P<quote>["'])(?P<quoted>.*?)(?P=quote)(?=\s*(?:#|$))|(?!#).*?(?<!\s)(?=\s+#|\s*$)|"""
 )

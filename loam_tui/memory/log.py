@@ -10,12 +10,12 @@ from loam_tui.memory.front import newline_of
 from loam_tui.memory.layout import Layout
 
 ENTRY = re.compile(r"^\ufeff?(## +\[?(\d{4}-\d\d-\d\d))", re.M)
+_OPENS_BLOCK = re.compile(r"^(?=[#=<>-]|```|~~~|[*+] |[*_ ]{3,}$|\[[^\]]+\]:)|^\d{1,9}(?=[.)] )")
 
 
 def as_prose(text: str) -> str:
-    """One line that Markdown cannot take for a heading, rule, fence, quote or HTML block."""
-    line = one_line(text)
-    return f"\\{line}" if line.startswith(("#", "=", "-", "```", "~~~", "<", ">")) else line
+    """One line that Markdown cannot take for a heading, list, rule, fence, quote or HTML block."""
+    return _OPENS_BLOCK.sub(r"\g<0>\\", one_line(text), count=1)
 
 
 def is_newest_first(text: str) -> bool:

@@ -35,6 +35,7 @@ _DEFINITION = re.compile(rb"^ {0,3}\[(?!\^)[^\[\]\n]{1,300}\]:[ \t]*<?([^\s>]+)>
 _BLOCK_ID = re.compile(rb"(\^[A-Za-z0-9-]+) *$", re.M)
 _HTML_ID = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
 _FLAG = re.compile(b"^" + FLAG_LINE.encode(), re.M | re.I)
+_CONFLICT = re.compile(rb"^<{7} ", re.M)
 _PROSE = re.compile(rb"^[ \t]*[^\s#]", re.M)
 _BLANK = bytes(byte if byte == 10 else 0 for byte in range(256))
 
@@ -200,6 +201,8 @@ def parse_document(path: str, text: str, kind: Kind = "page", real: str | None =
         problem = str(error)
     start = body_start(text)
     body = _Body(text[start:], text.count("\n", 0, start) + 1)
+    if "<<<<<<< " in text and _CONFLICT.search(body.prose):
+        problem = problem or "it has the markers of a merge conflict; resolve it"
     flags = tuple(body.flags())
     flag_lines = {flag.line for flag in flags}
     versions = named_versions(text[start:], body.first_line) if kind in ("page", "guidance") else ()

@@ -39,17 +39,33 @@ class Item(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, (self.value, *self.more)))
+        return uncommented(" ".join(filter(None, (self.value, *self.more))))
 
     @property
     def bullets(self) -> list[str]:
-        return [line[match.end() :] for line in self.more if (match := _BULLET.match(line))]
+        return [uncommented(line[match.end() :]) for line in self.more if (match := _BULLET.match(line))]
 
 
 class Table(NamedTuple):
     header: list[str]  # in lower case
     rows: dict[int, list[str]]  # by line
     lines: range
+
+
+def uncommented(text: str) -> str:
+    """Without its HTML comments, apart from those in code marks."""
+    if "<!--" in text:
+        text = re.sub(r"(?s)(`[^`\n]{0,500}`)| ?<!--.{0,2000}?-->", lambda match: match[1] or "", text)
+    return text.strip()
+
+
+def without_remark(text: str) -> str:
+    """A word or a list without its trailing `# comment`. Not for prose or commands."""
+    return text.partition(" # ")[0].strip()
+
+
+def bare_value(text: str) -> str:
+    return without_remark(text).strip("\"'` ")
 
 
 def is_nothing(text: str) -> bool:
@@ -139,8 +155,7 @@ class Outline:
 
     def read(self, part: range) -> str:
         """The text of a part, without comments."""
-        text = "\n".join(self.lines[number] for number in self.trimmed(part))
-        return re.sub(r"(?s)<!--.{0,2000}?-->", "", text).strip()
+        return uncommented("\n".join(self.lines[number] for number in self.trimmed(part)))
 
     def prose(self, part: range) -> Iterator[tuple[int, str]]:
         return ((number, self.lines[number]) for number in part if self._is_prose[number])
@@ -175,7 +190,7 @@ class Outline:
         column = label.end() if label else column
         more = tuple(filter(None, (self.lines[n].strip() for n in range(number + 1, end))))
         name = label[2].strip().lower() if label else ""
-        return Item(name, line[column:].strip(), range(number, end), column, more)
+        return Item(name, uncommented(line[column:]), range(number, end), column, more)
 
     def fields(self, part: range) -> dict[str, Item]:
         """The first item of each label."""

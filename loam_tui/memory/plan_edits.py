@@ -17,7 +17,7 @@ SECTIONS = (
     *("Execution disciplines", "Decisions log", "Touched files", "Handoff notes"),
 )
 TOUCHED_HEADER = ("| Path | Marker | Tasks |", "| ---- | ------ | ----- |")
-_TAIL = re.compile(r"\s*(?:[—–-]+\s*)?\b(?:Evidence|Dropped|Re-check):.*")
+_TAIL = re.compile(r"\s{0,80}+(?:[—–-]{1,9}+\s*+)?\b(?:Evidence|Dropped|Re-check):.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,8 @@ def add_dependency(text: str, task: str, needed: str) -> str:
     if old is None or is_nothing(old.text) or old.value.lower().startswith("none"):
         return set_task_field(text, task, "Depends on", needed, top=True)
     line = outline.lines[old.lines.start].rstrip()
-    return outline.with_line(old.lines.start, f"{line}{',' * bool(old.value)} {needed}")
+    end = len(re.sub(r" (?:# |<!--).*", "", line).rstrip())  # a comment stays last
+    return outline.with_line(old.lines.start, f"{line[:end]}{',' * bool(old.value)} {needed}{line[end:]}")
 
 
 def add_note(text: str, task: str, note: str) -> str:

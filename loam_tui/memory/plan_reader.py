@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from loam_tui.base.text import one_line
 from loam_tui.memory.document import Document
 from loam_tui.memory.front import Fields, first
-from loam_tui.memory.outline import Item, Outline, Section, is_nothing, split_list, texts_of
+from loam_tui.memory.outline import Item, Outline, Section, is_nothing, split_list, texts_of, without_remark
 from loam_tui.memory.plans import (
     STATES,
     Criterion,
@@ -24,7 +24,7 @@ from loam_tui.memory.plans import (
 
 MARKER = re.compile(r"`?\[(.?)\](?![(\[])")
 BOX = re.compile(r"[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]+\[([^\[\]]?)\](?![(\[])[ \t]*(.*)")
-TASK_HEADING = re.compile(r"\**(T\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
+TASK_HEADING = re.compile(r"\*{0,3}(T\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
 _OTHER_HEADING = re.compile(r"\W{0,8}Task #?(\d{1,4}(?:[a-z]|\.\d{1,3})?)\b[\s*:.—–-]*(.*)", re.I | re.A)
 ROLE = re.compile(r"\((read ?\+ ?edit|read|edit|create)\b[^()]*\)", re.I)
 _REMARKS = ("Decisions log", "Handoff notes", "Learning checkpoints")  # whose headings may name a task
@@ -46,7 +46,7 @@ def field(fields: Fields, key: str) -> str:
 
 def status_word(text: str) -> str:
     """One spelling for `In Progress`, `in_progress` and `active`."""
-    word = re.sub(r"[\s_]+", "-", re.sub(r"[^\w\s-]", "", text).strip().lower())[:30]
+    word = re.sub(r"[\s_]+", "-", re.sub(r"[^\w\s-]", "", without_remark(text)).strip().lower())[:30]
     return next((status for status, others in _STATUS_WORDS.items() if word in others), word)
 
 
@@ -54,7 +54,7 @@ def bare_path(text: str) -> str:
     """The path in `` `a.py` ``, `[a](a.py)` or `a.py — why`."""
     if found := re.match(r"`([^`]+)`|\[[^\[\]]*\]\(([^()]+)\)", text):
         return found[1] or found[2]
-    return re.split(r" [—–-] | \(", text)[0].strip()
+    return re.split(r" [—–#-] | \(", text)[0].strip()
 
 
 def read_criteria(outline: Outline) -> tuple[Criterion, ...]:
@@ -104,7 +104,7 @@ def _task(outline: Outline, name: str, section: Section, title: str) -> tuple[Ta
     fields = outline.fields(section.body)
     text = texts_of(fields)
     marker = _marker(fields.get("status"))
-    needs = re.sub(r"(?i)\btasks? #?(?=\d)", "T", text.get("depends on", ""))
+    needs = re.sub(r"(?i)\btasks? #?(?=\d)", "T", without_remark(text.get("depends on", "")))
     task = Task(
         name,
         one_line(title.removesuffix("**"), 200),
@@ -115,7 +115,7 @@ def _task(outline: Outline, name: str, section: Section, title: str) -> tuple[Ta
         outcome=text.get("outcome", ""),
         verify=text.get("verify", ""),
         reason=text.get("re-run reason" if marker == ">" else "blocker", ""),
-        replaced_by=next(iter(task_ids(text.get("replaced by", ""))), ""),
+        replaced_by=next(iter(task_ids(without_remark(text.get("replaced by", "")))), ""),
         body=outline.read(section.body),
     )
     return task, marker

@@ -164,7 +164,9 @@ class Plan(Struct, frozen=True, dict=True):
     def select(self, names: str) -> list[Task]:
         """The tasks of a filter such as `T3`, `T3,T5` or `T3-T7`, in the plan's order."""
         wanted: set[str] = set()
-        for name in re.split(r"[,\s]+", re.sub(r"\s*(?:[-–]|\.\.)\s*", "-", names).strip(", ")):
+        for name in re.split(
+            r"[,\s]+", re.sub(r" ?(?:[-–]|\.\.) ?", "-", " ".join(names.split())).strip(", ")
+        ):
             first, *rest = (self.tasks.index(self.task(end)) for end in name.split("-", 1))
             low, high = sorted((first, rest[0] if rest else first))
             wanted.update(task.id for task in self.tasks[low : high + 1])

@@ -12,7 +12,7 @@ from typing import TypeVar
 from loam_tui.base.cache import Cache
 from loam_tui.base.errors import LoamError
 from loam_tui.base.parallel import nothing
-from loam_tui.base.places import is_inside, is_plain_inside
+from loam_tui.base.places import is_disguised, is_plain_inside
 from loam_tui.base.text import one_line, plain_lines, printable
 from loam_tui.memory.document import Document, Kind
 from loam_tui.memory.layout import Entry, Layout, list_memory
@@ -36,9 +36,12 @@ class UnreadableError(LoamError):
 def read_bytes(root: str, path: str, limit: int = MAX_FILE_BYTES, real: str | None = None) -> bytes:
     """A plain file inside the workspace, or UnreadableError. `real` saves following its links again."""
     try:
-        if not (is_inside(root, path) if real is None else is_plain_inside(real)):
+        place = os.path.join(root, path)
+        if not is_plain_inside(real := real or os.path.relpath(os.path.realpath(place), root)):
             raise UnreadableError(path, "it leads outside the workspace, so it is not read")
-        status = os.stat(place := os.path.join(root, path))
+        if real != path and is_disguised(path, real):
+            raise UnreadableError(path, f"it links to {real}, another kind of file, so it is not read")
+        status = os.stat(place)
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError(path, "it is not a plain file, or is a folder that cannot be listed")
         if status.st_size > limit:
@@ -125,12 +128,14 @@ class Memory:
             return found[0]
         if found:
             raise LoamError(f"{name} could be {' or '.join(d.path for d in found[:5])}; give the path.")
-        if os.path.isfile(os.path.join(start or root, name)):
+        others = (fold(self.layout.wiki_name(path)) for path in self.documents)
+        if os.path.isfile(os.path.join(start or root, name)) or wanted in others:
             raise LoamError(f"{name} is not a {' or a '.join(kinds or ('wiki page', 'guidance file'))}.")
         from rapidfuzz import process
 
-        near = process.extractOne(wanted, [d.path for d in documents], score_cutoff=70)
-        hint = f"Did you mean {near[0]}?" if near else "Give its path or its name."
+        spellings = {d.path: fold(d.path if "/" in wanted else d.stem) for d in documents}
+        near = process.extractOne(wanted, spellings, score_cutoff=70)
+        hint = f"Did you mean {near[2]}?" if near else "Give its path or its name."
         raise LoamError(f"There is no {kinds[0] if kinds else 'page'} {one_line(name, 80)}. {hint}")
 
 

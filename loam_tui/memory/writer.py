@@ -8,6 +8,7 @@ import os
 import posixpath
 import stat
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from loam_tui.base.errors import ConflictError, LoamError
 from loam_tui.base.files import TEMPORARY_SUFFIX, stage_file
@@ -16,7 +17,19 @@ from loam_tui.base.text import one_line
 from loam_tui.memory.change import Change, current_bytes, locate
 from loam_tui.memory.journal import VERSION, Action, Journal, digest, make_step
 
+T = TypeVar("T")
 LOCK_SECONDS = 60
+
+
+def _copies(action: Action, edited: list[str]) -> set[str]:
+    """The new files that hold the old text of these, which cannot be put back: archived, or renamed."""
+    new = {step.path: set(step.added.split()) for step in action.steps if edited and step.before is None}
+    found = set()
+    for lost in (set(step.removed.split()) for step in action.steps if step.path in edited):
+        shared, _, path = max(((len(lost & w), -len(w), p) for p, w in new.items()), default=(0, 0, ""))
+        if 2 * shared > len(lost):
+            found.add(path)
+    return found
 
 
 class Writer:
@@ -36,6 +49,12 @@ class Writer:
         """Apply a change that was built earlier, perhaps to be shown first."""
         with self._turn():
             self._apply(change)
+
+    def apply_made(self, make: Callable[[], tuple[Change, T]]) -> tuple[Change, T]:
+        """Apply a change that `make` builds while no other process of ours writes."""
+        with self._turn():
+            self._apply((made := make())[0])
+            return made
 
     def recover(self) -> list[str]:
         """Roll back any action that was interrupted, and say what was done."""
@@ -102,8 +121,7 @@ class Writer:
         for entry in reversed(self._journal.entries("pending")):
             action = self._journal.read(entry)
             left = self._roll_back(entry, action)
-            edited = f" Edited since, and left as it is: {', '.join(left)}." if left else ""
-            notices.append(f"'{action.label}' was interrupted, and has been rolled back.{edited}")
+            notices.append(f"'{action.label}' was interrupted, and has been rolled back.{left}")
         return notices
 
     def _apply(self, change: Change) -> None:
@@ -151,6 +169,9 @@ class Writer:
         os.makedirs(os.path.dirname(place), exist_ok=True)
         staged = stage_file(place, new, mode=mode, durable=old is not None)
         try:
+            if old is not None and hasattr(os, "chown"):
+                with contextlib.suppress(OSError):  # root, as in a container, must not take a user's file
+                    os.chown(staged, (owner := os.stat(place)).st_uid, owner.st_gid)
             self._expect(path, old)
             os.replace(staged, place)
         except BaseException:
@@ -167,14 +188,13 @@ class Writer:
                     edited.append(step.path)
         return edited
 
-    def _roll_back(self, entry: str, action: Action) -> list[str]:
-        """Revert what was applied. Gives the files that someone edited since, which are left alone."""
+    def _roll_back(self, entry: str, action: Action) -> str:
+        """Revert what was applied, and say what is left alone because someone edited it since."""
         edited = self._edited_since(action)
-        # A new file may be the archived copy of one that cannot be put back.
-        keeps_copies = any(step.path in edited and step.removed for step in action.steps)
+        copies = _copies(action, edited)
         for step in reversed(action.steps):
             now = current_bytes(self.root, step.path)
-            if digest(now) != step.before and step.path not in edited and (step.before or not keeps_copies):
+            if digest(now) != step.before and step.path not in edited and step.path not in copies:
                 self._swap(step.path, now, step.revert(now), step.mode)
         for folder in {os.path.dirname(locate(self.root, step.path)) for step in action.steps}:
             for name in os.listdir(folder) if os.path.isdir(folder) else ():
@@ -182,7 +202,9 @@ class Writer:
                     os.unlink(os.path.join(folder, name))
         self._remove_if_empty(action.folders)
         self._journal.mark(entry, "undone")
-        return edited
+        kept = sorted(path for path in copies if current_bytes(self.root, path) is not None)
+        told = {"Edited since, and left as it is": edited, "The text from before that edit is in": kept}
+        return "".join(f" {words}: {', '.join(paths)}." for words, paths in told.items() if paths)
 
     def _missing_folders(self, paths: list[str]) -> tuple[str, ...]:
         missing = set()

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import time
-import tomllib
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from loam_tui.base.errors import LoamError
 from loam_tui.base.files import replace_file
 from loam_tui.base.places import SETTINGS_FILE, is_inside
 from loam_tui.base.settings import KEYS
+from loam_tui.base.toml import parse_toml
 from loam_tui.scars.book import ScarBook
 from loam_tui.scars.masking import clean, mask
 from loam_tui.scars.model import MAX_ACTION, MAX_ERROR, NOTE, Scar, encode, from_row, portable, scar_id
@@ -140,11 +140,11 @@ def _write_settings(root: str, values: dict[str, object]) -> None:
         if os.path.exists(path):
             with open(path, "rb") as file:
                 text = file.read().decode()
-        expected = tomllib.loads(text.removeprefix("\ufeff"))
+        expected = parse_toml(text)
         expected["scars"] = {**expected.get("scars", {}), **values}
         for name, value in reversed(values.items()):
             text = _with_setting(text, name, json.dumps(value))
-        if tomllib.loads(text.removeprefix("\ufeff")) != expected:
+        if parse_toml(text) != expected:
             raise ValueError("its [scars] table is laid out unusually")
     except (ValueError, TypeError) as error:
         wanted = ", ".join(f"{name} = {json.dumps(value)}" for name, value in values.items())

@@ -197,6 +197,7 @@ class Dashboard(App[None], inherit_bindings=False):
             except Exception as error:
                 self.show_error(error)
 
+        self._drop_news()  # it would cover the keys
         self._opening = self.push_screen(dialog, answered)
 
     def act(self, work: "Callable[[Engine], Outcome]", then: "Callable[[Outcome], object] | None") -> None:
@@ -245,11 +246,14 @@ class Dashboard(App[None], inherit_bindings=False):
     ) -> None:
         """Never markup. News replaces older news; an error stays longer."""
         is_news = severity == "information"
+        self._drop_news()
+        sign = {"warning": "! ", "error": "✗ "}.get(severity, "")
+        seconds = timeout or (min(12, max(4, len(message) / 15)) if is_news else 12)
+        super().notify(sign + one_line(message, 500), severity=severity, timeout=seconds, markup=False)
+
+    def _drop_news(self) -> None:
         for old in [old for old in self._notifications if old.severity == "information"]:
             self._unnotify(old)
-        sign = {"warning": "! ", "error": "✗ "}.get(severity, "")
-        seconds = timeout or (4 if is_news else 12)
-        super().notify(sign + one_line(message, 500), severity=severity, timeout=seconds, markup=False)
 
     @property
     def is_idle(self) -> bool:

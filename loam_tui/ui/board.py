@@ -19,7 +19,7 @@ from loam_tui.ui.app import PANE_NAMES, Dashboard
 from loam_tui.ui.bars import KeyBar, TopBar
 from loam_tui.ui.dialogs import TextBox
 from loam_tui.ui.help import help_for
-from loam_tui.ui.keys import Command, commands_of, key
+from loam_tui.ui.keys import Command, bindings_of, checked_keymap, commands_of, key
 from loam_tui.ui.lines import Place, muted
 from loam_tui.ui.pane import Pane
 from loam_tui.ui.panes.checkpoints import CheckpointsPane
@@ -91,6 +91,11 @@ class Board(Screen[None], inherit_bindings=False):
         self._top = TopBar(os.path.basename(self.dashboard.root))
         self._keys = KeyBar()
         self._filter = TextBox()
+        self.dashboard.keymap, self._key_problems = checked_keymap(
+            self.dashboard.keymap,
+            [bindings_of(pane) + bindings_of(Board) for pane in PANES],
+            is_trusted=not self.dashboard.settings.keys_are_the_repositorys,
+        )
         self._commands = {node: commands_of(node, self.dashboard.keymap) for node in (*self.panes, self)}
         self._trail: list[Stop] = []
         self._detail: object = None
@@ -105,11 +110,8 @@ class Board(Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.switch_to(self.pane)
         self.dashboard.board_mounted()
-        known = {command.binding.id for command in self.commands(*self.panes)}
-        if unknown := sorted(self.dashboard.keymap.keys() - known):
-            self.notify(
-                f"[keys]: there is no binding {', '.join(unknown)}. ? lists the ids.", severity="warning"
-            )
+        for problem in self._key_problems:
+            self.notify(f"[keys]: {problem}.", severity="warning")
 
     # What is shown.
 

@@ -1,11 +1,13 @@
 """Key bindings: how one is declared, and how it is named to a person."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.keys import key_to_character
 
+_ONLY_MOVE = ("move.", "pane.", "view.", "detail.", "link.")
 _NAMES = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc", "pageup": "PgUp"}
 _NAMES |= {"pagedown": "PgDn", "space": "Space", "tab": "Tab", "enter": "Enter", "slash": "/"}
 
@@ -45,3 +47,30 @@ def bindings_of(cls: type[DOMNode]) -> list[Binding]:
 
 def commands_of(node: DOMNode, keymap: dict[str, str]) -> list[Command]:
     return [Command(node, b, key_names(keymap.get(b.id or "", b.key))) for b in bindings_of(type(node))]
+
+
+def checked_keymap(
+    keymap: dict[str, str], groups: list[list[Binding]], *, is_trusted: bool
+) -> tuple[dict[str, str], list[str]]:
+    """The keymap to use, and what is wrong with this one. A group's bindings are in force together.
+
+    A cloned repository must not make a key that the person knows, such as `j`, do something that writes.
+    """
+    known = {binding.id for group in groups for binding in group}
+    unknown = ", ".join(sorted(keymap.keys() - known))
+    problems = [f"there is no binding {unknown}. ? lists the ids"] * bool(unknown)
+    pairs = [pair for group in groups for pair in permutations(group, 2) if pair[0].id in keymap]
+    usable = dict(keymap)
+    for one, other in pairs if not is_trusted else ():
+        name = one.id or ""
+        taken = set(key_names(keymap[name])) & set(key_names(other.key))
+        if taken and name in usable and not name.startswith(_ONLY_MOVE):
+            problems.append(f"a repository cannot give {name} the key of {other.id}; use your own settings")
+            del usable[name]
+    for one, other in pairs:
+        ours, theirs = (set(key_names(usable.get(b.id or "", b.key))) for b in (one, other))
+        if shared := ours & theirs:
+            problems.append(
+                f"{min(shared)} is the key of both {' and '.join(sorted(map(str, (one.id, other.id))))}"
+            )
+    return usable, list(dict.fromkeys(problems))

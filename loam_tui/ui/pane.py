@@ -46,6 +46,10 @@ class Pane(Listing[T]):
     STARTERS: ClassVar[tuple[str, ...]] = ()  # the ids of the keys to offer while it is empty
     LEGEND: ClassVar[tuple[str, ...]] = ()  # for the help: each symbol with its meaning
 
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self._unsaved: dict[str, tuple[str, dict[str, str]]] = {}  # by a form's first word: title, answer
+
     @property
     def engine(self) -> Engine:
         return self.dashboard.engine
@@ -78,6 +82,7 @@ class Pane(Listing[T]):
 
         def done(outcome: Outcome) -> None:
             self.marks -= marks
+            self._unsaved.clear()
             self.redraw()
             if then:
                 then(outcome)
@@ -102,14 +107,20 @@ class Pane(Listing[T]):
             dialog = Confirm(question, lambda: lines, verb, min(12, max(1, rows)))
         self.dashboard.ask(dialog, lambda _: then())
 
-    def prompt(
-        self, title: str, then: Callable[[str], object], placeholder: str = "", value: str = ""
-    ) -> None:
-        """Ask for one line, which may be empty."""
-        self.form(title, [Field("text", "", value, placeholder)], lambda answer: then(answer["text"]))
-
     def form(self, title: str, fields: Sequence[Field], then: Callable[[dict[str, str]], object]) -> None:
-        self.dashboard.ask(Form(title, fields), then)
+        """If nothing comes of the answer, as when the action is refused, it is offered again."""
+        verb = title.partition(" ")[0]
+
+        def answered(answer: dict[str, str]) -> None:
+            self._unsaved[verb] = title, answer
+            then(answer)
+
+        old_title, typed = self._unsaved.get(verb, ("", {}))
+        again = {
+            f.name: typed[f.name] for f in fields if f.name in typed and (title == old_title or not f.value)
+        }
+        fields = [f._replace(value=again.get(f.name, f.value)) for f in fields]
+        self.dashboard.ask(Form(title, fields), answered)
 
     def choose(self, title: str, choices: Sequence[Choice[R]], then: Callable[[R], object]) -> None:
         """Pick one of `(Row, value)` pairs."""

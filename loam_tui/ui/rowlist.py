@@ -25,14 +25,15 @@ class Row(NamedTuple):
     name: str
     note: str = ""
     tone: str = "muted"
-    ending: str = ""  # of the note: what stays when the rest is cut short
+    brief: str = ""  # stands for a note that has no room; its last word stays when the note is cut short
 
 
-def _fit(text: str, width: int, ending: str = "") -> str:
-    if ending and cell_len(text) > width:
+def _fit(text: str, width: int, brief: str = "") -> str:
+    if brief and cell_len(text) > width:
+        ending = brief.rpartition(" ")[2]
         room = width - cell_len(ending) - 1
         subject = text.rpartition(f" {ending}")[0] or text
-        return _fit(f"{_fit(subject, room).rstrip()} {ending}" if room > 4 else ending, width)
+        return _fit(f"{_fit(subject, room).rstrip()} {ending}" if room > 6 else brief, width)
     return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
@@ -69,7 +70,7 @@ class RowList(Scrolled, Generic[T]):
     def set_items(self, items: Sequence[T], cursor: int = 0) -> None:
         self.shown, self.cursor = items, max(0, min(cursor, len(items) - 1))
         widths = sorted(cell_len(self.row(item).name) for item in items[:_MEASURED_ROWS]) or [0]
-        self._name_width = max(w for w in widths if w <= widths[len(widths) // 2] + 6)
+        self._name_width = max(w for w in widths if w <= widths[len(widths) // 2] + 14)
         self.set_length(len(items))
         self.redraw()
 
@@ -134,14 +135,15 @@ class RowList(Scrolled, Generic[T]):
         symbol += " " * bool(symbol)
         room = max(4, width - 2 - cell_len(symbol))
         fair = min(self._name_width, room * (11 if room > 36 else 8) // 20)
-        name_width = min(room, max(fair, min(cell_len(name), max(room - 9, room - cell_len(note) - 2))))
+        least = min(cell_len(note), max(7, cell_len(row.brief))) + 2
+        name_width = min(room, max(fair, min(cell_len(name), room - least)))
         has_note = bool(note) and room - name_width >= 9
         pieces = [
             Segment("●" if is_marked else "▸" if cursor else " ", ink("accent" if is_marked else "primary")),
             Segment(symbol, ink(row.tone)),
             Segment(_fit(name, name_width if has_note else room), ink("accent") if is_marked else None),
             Segment(
-                f"  {_fit(note, room - name_width - 2, one_line(row.ending))}" if has_note else "",
+                f"  {_fit(note, room - name_width - 2, one_line(row.brief))}" if has_note else "",
                 ink("muted"),
             ),
         ]

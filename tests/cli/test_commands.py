@@ -47,14 +47,28 @@ def test_manual_lists_every_command():
 
 
 @pytest.mark.parametrize(
-    ("words", "offered"), [("loam-tui fre", "freshness"), ("loam-tui lint --fo", "--format")]
+    ("words", "offered"),
+    [
+        ("loam-tui fre", "plain,freshness"),
+        ("loam-tui lint --fo", "plain,--format"),
+        ("loam-tui lint --explain orp", "plain,ORP001"),
+        ("loam-tui flag a", "plain,auth"),
+        ("loam-tui confirm topics/", "plain,topics/auth"),
+        ("loam-tui plan show f", "plain,fares"),
+        ("loam-tui admit no", "file,no"),
+        ("loam-tui ../ha", "dir,../ha"),
+    ],
 )
-def test_shell_completion(words, offered, monkeypatch):
+def test_shell_completion(project, words, offered, monkeypatch):
+    project.write(
+        dict.fromkeys(["wiki/index.md", "wiki/topics/auth.md", "wiki/a$(x).md", "plans/fares.md"], "")
+    )
+    monkeypatch.chdir(project.root)
     monkeypatch.setenv("_LOAM_TUI_COMPLETE", "bash_complete")
     monkeypatch.setenv("COMP_WORDS", words)
     monkeypatch.setenv("COMP_CWORD", str(words.count(" ")))
     output = subprocess.run([sys.executable, "-m", "loam_tui"], capture_output=True, text=True).stdout
-    assert output.split() == [f"plain,{offered}"]
+    assert output.split() == [offered]
 
 
 def test_misspelt_command_is_guessed(project):

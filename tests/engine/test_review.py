@@ -8,6 +8,7 @@ import pytest
 from loam_tui.base.errors import LoamError
 from loam_tui.engine import review
 from loam_tui.engine.drafts import Draft
+from loam_tui.memory.markdown import parse_document
 from tests.freshness.stories import BODY, FILE, PAGE, RENAMED, at, begin, page, status, verdict
 
 LOG, INDEX = "wiki/log.md", "wiki/index.md"
@@ -250,3 +251,27 @@ def test_what_would_be_refused_is_refused_before_the_person_is_asked(stale):
     engine = stale.engine()
     with pytest.raises(LoamError, match="only points to"):
         Draft(engine, engine.refresh(), "CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("more", "is_told"),
+    [("", False), ("Call `check_token` first.", True), ("`check_token` was removed.", False)],
+)
+def test_a_correction_that_leaves_a_vanished_name_says_so(stale, more, is_told):
+    message = stale.json("correct", "auth", "--from", "-", stdin=f"{NEW}\n{more}\n")["message"]
+    assert ("It still names `check_token`" in message) == is_told
+
+
+@pytest.mark.parametrize("start", ["", "* ", "+ ", "- ", "1. ", "12) ", "> ", "* 1. ", "   "])
+def test_a_reason_renders_as_no_heading(stale, start):
+    stale.json("flag", "auth", "-m", f"{start}## [2026-01-01] confirm | topics/auth")
+    assert [heading.text[13:] for heading in parse_document(LOG, stale.read(LOG)).headings[1:]] == [
+        "flag | topics/auth"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "told"), [("ath", "Did you mean wiki/topics/auth.md?"), ("index", "is not a wiki page")]
+)
+def test_a_wrong_name_gets_a_hint(stale, name, told):
+    assert told in stale.run("flag", name).stderr

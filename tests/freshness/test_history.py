@@ -265,7 +265,15 @@ def test_partial_clone_fetches_nothing(project, tmp_path):
     clone = Project(tmp_path / "clone", git=False)
     packs = sorted((clone.root / ".git/objects/pack").iterdir())
     assert status(clone) == "changed"
+    assert "partial clone" in clone.run("freshness").stdout
     assert sorted((clone.root / ".git/objects/pack").iterdir()) == packs
+
+
+def test_clone_without_trees_says_what_to_do(project, tmp_path):
+    begin(project)
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "-q", "--filter=tree:0", project.root.as_uri(), str(tmp_path / "clone"))
+    assert "without --filter" in Project(tmp_path / "clone", git=False).run("confirm", "auth").stderr
 
 
 def test_fail_on(project):

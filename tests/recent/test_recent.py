@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loam_tui.base.errors import ConflictError
+from loam_tui.engine.core import Engine
 from loam_tui.engine.recent import actions
 from loam_tui.engine.recent.additions import addition
 from loam_tui.engine.recent.items import recent
+from loam_tui.engine.remember import Choices, remember
 from tests.project import Project
 
 CLAIM = "The ferry cannot berth below 1.2 metres of water, because the ramp would rest on the quay wall."
@@ -234,11 +236,13 @@ def test_a_refusal_names_its_cause_and_changes_nothing(wiki, args, told):
         ("A black cat.\n", "A white cat.\n\nIt ran.\n", "It ran.", "A white cat.\n"),
         ("- one thing\n", "- junk\n- one more thing\n", "- junk", "- one more thing\n"),
         ("# T\n\nA.\n", "# T\n\n> Flagged 2026-01-01: no\n\nA.\n- [[b]]\n", "", None),
+        ("```sh\nmake\n```\n", "```sh\nmake\n\n# Deploy it\nship now\n```\n", "", None),
+        ("A.\n", "A.\n\n```sh\n# Ship\nship now\n```\n", "```sh\n# Ship\nship now\n```", "A.\n"),
         ("A.\n", "\ufeff---\r\na: b\r\n---\r\nA.\r\nB.\r\n", "B.", "\ufeff---\r\na: b\r\n---\r\nA.\r\n"),
     ],
 )
 def test_only_added_text_is_taken(old, new, text, rest):
-    assert addition(old, new) == (text, rest or new)
+    assert addition(old, new)[:2] == (text, rest or new)
 
 
 LINES = st.lists(st.sampled_from(["", "one.", "two.", "- item", "## Part"]), max_size=8)
@@ -247,7 +251,7 @@ LINES = st.lists(st.sampled_from(["", "one.", "two.", "- item", "## Part"]), max
 @given(LINES, st.integers(0, 8), st.sampled_from(["\n", "\r\n"]))
 def test_taking_an_addition_out_gives_the_old_bytes(lines, at, end):
     old, new = ("".join(line + end for line in part) for part in (lines, [*lines[:at], "junk", *lines[at:]]))
-    assert addition(old, new) == ("junk", old)
+    assert addition(old, new) == ("junk", old, 1)
 
 
 def test_records_of_version_1_open(tmp_path):
@@ -262,3 +266,33 @@ def test_a_damaged_record_hides_nothing_and_a_newer_one_is_kept(wiki):
     assert listed(wiki) == {"build": "added"}
     wiki.write({".loam/reviews/seen.json": '{"version": 2}'})
     assert "newer loam-tui" in wiki.run("recent", "accept", "--all").stderr
+
+
+def test_text_added_here_and_there_is_not_moved(wiki):
+    parts = [f"## Part {n}\n\nKept words {n}.\n\n" for n in range(3)]
+    wiki.commit({"wiki/tides.md": "".join(parts)}, at="2026-01-02 12:00")
+    do(wiki, "recent", "accept", "--all")
+    wiki.write({"wiki/tides.md": f"{OUTPUT}\n".join([*parts, ""])})
+    before = wiki.files()
+    assert [item["move_to"] for item in wiki.json("recent")["items"]] == [None]
+    result = wiki.run("recent", "move", "tides", "--to", "guidance")
+    assert (result.exit_code, "several places" in result.stderr, wiki.files()) == (2, True, before)
+
+
+def test_a_fact_added_to_guidance_may_stay_there(wiki):
+    wiki.commit({"AGENTS.md": "# Agents\n\nBe brief.\n"}, at="2026-01-01 12:00")
+    do(wiki, "recent", "accept", "--all")
+    fact = "We chose a signed list of passes over a server, because the pier has no network in a storm."
+    wiki.write({"AGENTS.md": f"# Agents\n\nBe brief.\n\n{fact}\n"})
+    assert [(item["destination"], item["move_to"]) for item in wiki.json("recent")["items"]] == [
+        ("wiki", None)
+    ]
+
+
+@pytest.mark.parametrize("by_agent", [False, True])
+def test_a_page_that_the_person_remembers_is_no_news(wiki, by_agent):
+    engine = Engine(str(wiki.root), by_agent=by_agent)
+    choices = Choices(to="wiki", reason="known", title="Fog")
+    remember(engine, engine.refresh(), "Pier 2 closes in fog, because radar is blind there.", choices)
+    engine.close()
+    assert ("topics/fog" in listed(wiki)) == by_agent

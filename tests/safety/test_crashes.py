@@ -140,3 +140,19 @@ def test_edit_made_after_a_crash_is_kept_with_the_archived_text(demo):
     assert path in Project(demo.root, git=False).run("freshness").stderr
     assert demo.read(path) == "By an agent.\n"
     assert "guards every route" in demo.read("wiki/.archive/auth.md")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_one_edit_after_a_crash_keeps_one_copy_and_names_it(project):
+    project.commit(
+        {f"wiki/p{n}.md": f"# Page {n}\n\nOf pier {n}.\n" for n in range(4)} | {"wiki/index.md": ""}
+    )
+    before = project.files()
+    for step in itertools.count():
+        run_with_fault(project, ["demote", "p0", "p1", "p2", "p3", "--yes"], step, die)
+        if "wiki/.archive/p3.md" in project.files():
+            break
+        project.engine()
+    project.write({"wiki/p2.md": "By an agent.\n"})
+    assert "wiki/.archive/p2.md" in project.run("status").stderr
+    assert project.files().keys() - before.keys() == {"wiki/.archive/p2.md"}

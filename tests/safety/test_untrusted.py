@@ -1,6 +1,7 @@
 """A cloned repository cannot make us read or write outside it, run a program, or drive the terminal."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -125,3 +126,45 @@ def test_no_control_character_reaches_the_terminal(project):
     shown = everything_shown(project) + project.run("flag", NASTY).output
     assert shown.count("[/] [b + [@click=app.quit]") > 8
     assert not set(shown) & set("\x1b\x07\x9b\u202e")
+
+
+@pytest.mark.parametrize("target", [".env", "keys.txt", ".claude.local.md"])
+@pytest.mark.parametrize("link", ["wiki/setup.md", "wiki/log.md", "wiki/.gitignore"])
+def test_a_link_cannot_pass_a_private_file_off_as_memory(project, link, target):
+    begin(project, files={".gitignore": f"/{target}\n"})
+    (project.root / link).symlink_to(f"../{target}")
+    project.commit()
+    project.write({target: f"PASS={SECRET}\n"})
+    for args in ("lint --fix", "confirm setup", "flag auth", "normalize -y", "checkpoint --scope a --next b"):
+        project.run(*args.split())
+    assert project.read(target) == f"PASS={SECRET}\n"
+    assert SECRET not in project.read("wiki/index.md")
+
+
+def test_guidance_may_link_to_another_agents_rules(project):
+    begin(project, files={".cursorrules": "Use `src/auth.py`.\n"})
+    (project.root / "AGENTS.md").symlink_to(".cursorrules")
+    assert status(project, "AGENTS.md") == "fresh"
+
+
+@pytest.mark.parametrize("part", ["a.", '"a b" . ', "'a'."])
+def test_a_key_of_many_parts_is_refused_before_it_is_parsed(project, part):
+    begin(project, files={".loam.toml": part * 30_000 + "a = 1\n"})
+    assert "more than 32 parts" in project.run("status").stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf_8_is_named_and_never_indexed(project):
+    begin(project)
+    project.write({"wiki/caf\udce9.md": "# C\n"})
+    assert all("rename it" in project.run(verb, "caf\udce9").stderr for verb in ("flag", "confirm"))
+    project.run("normalize", "-y")
+    assert "caf?" not in project.read("wiki/index.md")
+
+
+def test_a_conflicted_page_is_a_finding_but_a_quoted_conflict_is_not(project):
+    conflict = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n"
+    begin(project, files={"wiki/a.md": f"# A\n\n{conflict}", "wiki/b.md": f"# B\n\n```\n{conflict}```\n"})
+    assert [f["file"] for f in project.json("lint")["findings"] if "conflict" in f["message"]] == [
+        "wiki/a.md"
+    ]

@@ -1,5 +1,6 @@
 """Several writers at once, and writers that take no lock of ours."""
 
+import os
 import subprocess
 import sys
 
@@ -44,3 +45,19 @@ def test_mode_survives_and_a_read_only_page_is_refused(demo):
     page.chmod(0o444)
     before, result = demo.files(), demo.run("flag", "auth")
     assert (result.exit_code, "read-only" in result.stderr, demo.files()) == (2, True, before)
+
+
+def test_amendments_made_at_once_take_turns(demo):
+    command = [sys.executable, "-m", "loam_tui", "-C", str(demo.root), "plan", "amend", "-m", "km", "--yes"]
+    writers = [
+        subprocess.Popen([*command, "--add", f"Extra {n}"], stdout=subprocess.DEVNULL) for n in range(6)
+    ]
+    assert [process.wait() for process in writers] == [0] * 6
+    assert [demo.read("plans/distance-fares.md").count(f"— Extra {n}") for n in range(6)] == [1] * 6
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write as another owner")
+def test_root_leaves_a_page_with_its_owner(demo):
+    os.chown(page := demo.root / "wiki/topics/auth.md", 1234, 1234)
+    demo.json("flag", "auth")
+    assert (page.stat().st_uid, page.stat().st_gid) == (1234, 1234)

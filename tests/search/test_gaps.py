@@ -24,6 +24,12 @@ def found(project, *args):
         ("**Open questions:**\n- Why?\n\nDone.\n\n- a step", [("question", "Why?")]),
         ("## Questões em aberto\n\n- Porquê?", [("question", "Porquê?")]),
         ("## Caveats and contradictions\n\n- A says 4, B 5.", [("contradiction", "A says 4, B 5.")]),
+        ("## Questions to Resolve\n\n1. Why?", [("question", "Why?")]),
+        (
+            "## Missing documentation\n\n### Mail\n\n- The mailers\n\n## Next\n\n- x",
+            [("todo", "The mailers")],
+        ),
+        ("- Known gaps: `wiki/gaps.md`", []),
         ("## Open questions\n\nnone", []),
         ("## Contradictions\n\n**None.** They agree.\n\nEntirely.", []),
         ("## Contradictions\n\nNo source contradictions — they agree.", []),

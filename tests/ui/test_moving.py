@@ -104,7 +104,7 @@ async def test_search_and_gaps_open_at_the_place(project):
         assert ui.selected == TIDES
         assert "Neap water is lowest." in ui.detail_text()
         await ui.press("enter", "[")
-        assert "question: who checks?" in ui.pane_text()
+        assert "who checks?  question in tides" in ui.pane_text()
         assert "who checks?" in ui.detail_text()
 
 

@@ -2,6 +2,9 @@
 
 import threading
 
+import pytest
+
+from loam_tui.engine import review
 from loam_tui.engine.recent import verdicts
 from tests.ui.driver import dashboard
 from tests.ui.harbour import AUTH, FARES, TIDES, editor, harbour, page
@@ -206,3 +209,42 @@ async def test_a_recent_change_is_shown_before_its_verdict(project, monkeypatch)
         may_judge.set()
         await ui.idle()
         assert "D1: " in ui.detail_text() and "Judging…" not in ui.detail_text()
+
+
+async def test_confirming_many_asks_first_if_one_is_stale(project):
+    harbour(project).commit(
+        {f"wiki/p{n}.md": page("P", "`src/fares.py`") for n in range(8)}, at="2026-03-06 12:00"
+    )
+    project.commit({"src/fares.py": "RATE = 3\n"})
+    async with dashboard(project) as ui:
+        await ui.press("ctrl+a", "c", "enter")
+        assert "Confirm 11 pages" in ui.text() and not project.git("status", "--porcelain")
+        await ui.press("y")
+        assert "Nothing to review" in ui.pane_text()
+
+
+@pytest.mark.parametrize("is_the_users", [False, True])
+async def test_only_the_user_can_make_a_known_key_write(project, monkeypatch, tmp_path, is_the_users):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    place = tmp_path / "config/loam-tui/config.toml" if is_the_users else ".loam.toml"
+    harbour(project).commit({place: '[keys]\n"wiki.confirm" = "j"\n"move.down" = "f12"\n"wiki.flag" = "F"\n'})
+    async with dashboard(project) as ui:
+        told = (
+            "F is the key of both wiki.flag and wiki.unflag" if is_the_users else "cannot give wiki.confirm"
+        )
+        assert told in str(ui.toasts())
+        await ui.press("j")
+        assert bool(project.git("status", "--porcelain")) == is_the_users
+
+
+async def test_the_next_page_is_the_one_that_followed_when_the_key_was_pressed(project, monkeypatch):
+    may_end, confirm = threading.Event(), review.confirm
+    monkeypatch.setattr(review, "confirm", lambda *args: may_end.wait(60) and confirm(*args))
+    async with dashboard(harbour(project)) as ui:
+        ui.burst("c")
+        await ui.until(lambda: ui.app.actions.pending)
+        project.write({"src/auth.py": "def check_token(): ...\n", "src/fares.py": None, "src/tides.py": None})
+        await ui.until(lambda: ui.app.board.pane.cursor == 2)
+        may_end.set()
+        await ui.idle()
+        assert ui.selected == FARES

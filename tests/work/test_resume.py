@@ -59,6 +59,7 @@ def test_the_brief_when_nothing_has_moved(harbour):
         *("### Resume", "", "Return intent: none recorded"),
         *("Scope: fares", "Next: Round the fare", "Open first: src/fares.py:3"),
     ]
+    assert "quoted from the repository" in found["brief"]
     assert "WAITING: Review" in found["brief"] and "Forget" not in found["brief"]
     assert (found["conflicts"], found["commits"], harbour.files()) == ([], [], before)
     assert harbour.json("resume", "--workstream", "review")["next"] == "Ask again"

@@ -1,11 +1,14 @@
 """Arguments as people and scripts spell them, and stdin as agents' shells leave it."""
 
 import os
+import re
 import sys
+from dataclasses import replace
 
 import pytest
 
 from loam_tui.cli import work_input
+from loam_tui.memory.plan_edits import add_dependency
 from tests.work.samples import PLAN_PATH, checkpoint_of, markers, note, plan_of, plan_text
 
 
@@ -110,3 +113,24 @@ def test_no_break_spaces_are_read_as_spaces_and_kept(project):
     project.commit({PLAN_PATH: pasted})
     project.json("plan", "start")
     assert markers(project) == "x~" and "Miles,\xa0not\xa0zones" in project.read(PLAN_PATH)
+
+
+@pytest.mark.parametrize("form", ["{} # T3 is later", "{} <!-- T3 is later -->", '"{}"', "'{}'", "`{}`"])
+def test_a_comment_or_quotes_change_no_value(form):
+    def dressed(text, labels):
+        return re.sub(rf"(?m)^(- \**(?:{labels}):\** )(.+)$", lambda m: m[1] + form.format(m[2]), text)
+
+    (text,) = note(pointers="src/a.py", head="- Branch: main\n- Commit: abcdef1\n- Previous: one\n").values()
+    clean, other = map(
+        checkpoint_of, (text, dressed(text, "Captured|Reason|Branch|Commit|Previous|Status|Pointers"))
+    )
+    assert (other.when, other.problems) == (clean.when, ())
+    assert replace(other, captured=clean.captured) == clean
+    plan = dressed(plan_text("x", " T1", " T2"), "Depends on")
+    assert [task.depends_on for task in plan_of(plan).tasks] == [(), ("T1",), ("T2",)]
+    assert plan_of(add_dependency(plan, "T3", "T1")).tasks[2].depends_on == ("T2", "T1")
+
+
+def test_a_task_is_quoted_in_its_brief(project):
+    project.commit({PLAN_PATH: plan_text()})
+    assert "> - **Mood:** hopeful" in project.json("plan", "start", "T1")["brief"].split("\n")

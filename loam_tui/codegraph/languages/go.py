@@ -24,7 +24,7 @@ def _names(root: Node) -> Iterator[tuple[Name, bool]]:
     """Each name, and whether other files reach it through the package."""
     for node in children(root):
         if node.type in ("function_declaration", "method_declaration"):
-            receiver = re.search(r"(\w+)(?:\[.*\])?\s*\)$", field(node, "receiver"))
+            receiver = re.search(r"\b(\w++)(?:\[.*\])?\s*\)$", field(node, "receiver"))
             if receiver is None or receiver[1][0].isupper():
                 yield Name(field(node, "name"), signature(node), doc_above(node)), receiver is None
         elif node.type in ("type_declaration", "const_declaration", "var_declaration"):

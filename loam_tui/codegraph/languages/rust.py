@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator
 
 from tree_sitter import Language, Node
 
+from loam_tui.base.toml import parse_toml
 from loam_tui.codegraph.languages.syntax import (
     children,
     comment_text,
@@ -75,7 +75,7 @@ def read(root: Node, language: Language) -> Outline:
 
 def _crate_name(manifest: str) -> str | None:
     try:
-        return str(tomllib.loads(manifest)["package"]["name"]).replace("-", "_")
+        return str(parse_toml(manifest)["package"]["name"]).replace("-", "_")
     except (ValueError, LookupError, TypeError, RecursionError):
         return None
 

@@ -10,10 +10,11 @@ from loam_tui.base.text import one_line
 MAX_SIGNATURE = 160
 MAX_DOC = 400
 _STRING = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'(?!\w)""")  # not a Rust lifetime
-_MARKS = re.compile(r"^[ \t]*(?:/\*[*!]*|//[/!]?|#+|\*+(?!/))[ \t]?|[ \t]*\*+/[ \t]*$", re.M)
+_MARKS = re.compile(r"^[ \t]*(?:/\*[*!]*|//[/!]?|#+|\*+(?!/))[ \t]?|[ \t]{0,80}\*{1,200}+/[ \t]*$", re.M)
 _NOT_PROSE = re.compile(
-    r"^[ \t]*(?:[-=~*#_─━═/ ]{3,}.*[-=~*#_─━═]{3,}|[-=~*#_─━═]{3,}|!.*|-\*-.*|<reference .*|go:\w.*|\+build.*"
-    r"|(?:eslint-|biome-|prettier-|nolint|noqa|pylint:|ruff:|mypy:|type:|fmt:|coding[:=]).*)[ \t]*$",
+    r"^[ \t]{0,80}(?:[-=~*#_─━═/ ]{3}.*[-=~*#_─━═]{3}|[-=~*#_─━═]{3,}|!.*|-\*-.*|<reference .*|go:\w.*"
+    r"|\+build.*|(?:eslint-|biome-|prettier-|nolint|noqa|pylint:|ruff:|mypy:|type:|fmt:|coding[:=]).*)"
+    r"[ \t]*$",
     re.M,
 )
 _LEGAL = re.compile(
@@ -51,7 +52,7 @@ def signature(node: Node, until: Node | None = None, since: Node | None = None) 
     head = (node.text or b"")[start : end.start_byte - node.start_byte if end else None][:4000]
     line = _STRING.sub(lambda s: s[0] if len(s[0]) <= 8 else '"…"', head.decode(errors="replace"))
     line = re.sub(r"(?s)/\*.*?\*/|(?<!\S)(?://|# )[^\n]*", "", line)
-    line = re.sub(r"(?<=[(\[<])\s+|,?\s+(?=[)\]])", "", line)
+    line = re.sub(r"(?<=[(\[<])\s+|,?(?<!\s)\s++(?=[)\]])", "", line)
     return one_line(line.rstrip(" \t\n:;{="), MAX_SIGNATURE)
 
 
@@ -62,7 +63,7 @@ def opening(doc: str) -> str:
         if _LEGAL.search(paragraph):
             return ""
         words = re.split(
-            r"(?:^|\n)\s*(?:@\w|:\w+[^:\n]*:\s|(?:Args|Returns|Author):|```|>>>|[-*] )", paragraph
+            r"(?:^|\n)[^\S\n]*+(?:@\w|:\w+[^:\n]*:\s|(?:Args|Returns|Author):|```|>>>|[-*] )", paragraph
         )[0]
         if words.strip():
             return one_line(re.sub(r"^\s*#+ ", "", words), MAX_DOC)

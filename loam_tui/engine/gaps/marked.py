@@ -14,14 +14,15 @@ _NAMES: dict[GapKind, str] = {
     "contradiction": r"(?:(?:known|open|unresolved) )?contradictions?(?: flagged)?|unresolved conflicts?"
     r"|contradiç(?:ão|ões)|矛盾",
     "question": r"(?:open|unresolved|outstanding|unanswered) (?:questions?|issues?)|unresolved|unknowns"
-    r"|(?:known|knowledge|open) gaps?|gaps|needs clarification"
+    r"|questions? to (?:resolve|answer|settle)|(?:known|knowledge|open) gaps?|gaps|needs clarification"
     r"|(?:quest(?:ão|ões)|perguntas?|dúvidas?) (?:em aberto|abertas?)|lacunas"
     r"|待解决问题|待确认|开放问题|未决问题",
-    "todo": r"(?-i:TODO|FIXME|TBD)s?|to-?dos?|pendências|待办",
+    "todo": r"(?-i:TODO|FIXME|TBD)s?|to-?dos?|(?:missing|incomplete) (?:documentation|pages)|pendências|待办",
 }
 _NAME = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _NAMES.items())
 _HINT = re.compile(
-    r"contradi|unres|question|issue|unknown|gap|clarif|abert|lacuna|to-?do|fixme|tbd|pendê|[矛待问]"
+    r"contradi|unres|question|issue|unknown|gap|clarif|missing [dp]|incomplete"
+    r"|abert|lacuna|to-?do|fixme|tbd|pendê|[矛待问]"
 )
 # The name is the heading, or one of the things that it lists: `Caveats and contradictions`.
 _HEADING = re.compile(
@@ -30,11 +31,12 @@ _HEADING = re.compile(
     re.I,
 )
 _LABEL = re.compile(
-    rf"^[\s>*_+\d.)-]*(?:\[ \] *)?[*_]*(?:\[!)?(?:{_NAME})(?: ?\([^()]*\))?[*_]* ?[:：\]]", re.I
+    rf"^[\s>*_+\d.)-]*+(?:\[ \] *)?[*_]*+(?:\[!)?(?:{_NAME})(?: ?\([^()]*\))?[*_]* ?[:：\]]", re.I
 )
 _INLINE = re.compile(
     r"\[(?P<question>NEEDS CLARIFICATION): |(?P<todo>\b(?:TODO|FIXME)(?:\(\w+\))?: |: TBD\b)"
 )
+_POINTER = re.compile(r"(?i)(?:see )?(?:`[^`]+\.md`|\[\[[^\]]+\]\]|\[[^\]]+\]\([^)]+\))\W*")
 _ITEM = re.compile(r"(?:[-*+]|\d+[.)]) +(?:\[ \] *)?")
 _SETTLED = re.compile(
     r"""^\W*(?:none|nothing|n/a|nenhuma?|无|暂无)
@@ -85,6 +87,8 @@ def marked_gaps(document: Document, text: str) -> list[Gap]:
             kind = _kind(_HEADING.search(heading.text))
             if sections and heading.text.lower() in ("register", "open"):  # a page that is all one list
                 kind = kind or sections[-1][1]
+            elif sections and sections[-1][0] > 1 and sections[-1][1] == "todo":  # a list in groups
+                kind = kind or "todo"
             is_question = heading.text.endswith("?") and sections and sections[-1][1]
             if is_question and not _SETTLED.search(heading.text):
                 found.append(Gap("question", document.path, at + 1, one_line(heading.text, 300)))
@@ -104,7 +108,7 @@ def marked_gaps(document: Document, text: str) -> list[Gap]:
         kind = _kind(label or _INLINE.search(" ".join(masked[n] for n in block)))
         is_row = said.startswith("|")
         is_table_head = is_row and any(re.fullmatch(r"[|:\s]*-[|:\s-]*", row) for row in masked[at : at + 2])
-        if at in flags or is_table_head or not re.search(r"\w", said):
+        if at in flags or is_table_head or (label and _POINTER.fullmatch(said)) or not re.search(r"\w", said):
             continue
         if not kind and sections and sections[-1][0] == _LABEL_LEVEL and not item:
             sections.pop()

@@ -51,6 +51,8 @@ def _why_it_stays(snapshot: Snapshot, item: Item, found: Assessment, to: Destina
         return f"{why}: correct it instead"
     if found.admission is None and not (is_whole and to == "discard"):
         return f"has no added text to move ({found.summary}): accept, flag or correct it"
+    if found.is_scattered and to != "discard":
+        return "was added to in several places, which make no one text: accept, flag or correct it"
     if (to == "wiki" and is_whole) or (to == "guidance" and item.path.lower() == "agents.md"):
         return "is there already"
     if to is None and found.move_to is None:

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from loam_tui.freshness.baseline import says
 from loam_tui.freshness.diffs import DiffLine, diff_lines
 from loam_tui.memory.front import body_start
-from loam_tui.memory.markdown import FLAG_LINE
+from loam_tui.memory.markdown import FLAG_LINE, mask_code
 from loam_tui.memory.outline import raw_lines
 
 _OPENS_BLOCK = re.compile(r"\s*(?:[-*+]|\d+[.)]|#+) |\|")
@@ -21,6 +21,7 @@ _NOTHING = says("")
 class Addition(NamedTuple):
     text: str  # what was added, with LF line ends; empty if lines were only reworded or removed
     rest: str  # the page without it, and otherwise byte for byte as it is
+    places: int  # how many separate runs of lines it is made of
 
 
 def _blocks(lines: list[DiffLine]) -> list[list[DiffLine]]:
@@ -50,12 +51,21 @@ def _cuts(run: list[DiffLine]) -> Iterator[tuple[DiffLine, int]]:
     yield from ((line, 0) for n, block in enumerate(blocks) if n not in reworded for line in block)
 
 
+def _splits_code(added: list[DiffLine], masked: list[str]) -> bool:
+    """Whether some of these lines are code only by a fence that is not among them."""
+    alone = mask_code("\n".join(line.text for line in added) + "\n").split("\n")
+    return any(
+        line.text.strip() and own.strip("\0 \t") and not masked[line.new - 1].strip("\0 \t")
+        for line, own in zip(added, alone, strict=False)
+    )
+
+
 def addition(old: str, new: str) -> Addition:
-    """Front matter, flags and backlinks are the page's own, and are no addition."""
+    """Front matter, flags, backlinks and edits within a code block are no addition."""
     start = body_start(new)
     lines = raw_lines(new[start:])
     diff = diff_lines(old[body_start(old) :].replace("\r\n", "\n"), new[start:].replace("\r\n", "\n"))
-    pieces = []
+    masked, pieces = mask_code(new[start:].replace("\r\n", "\n")).split("\n"), []
     for is_kept, run in groupby(diff, key=lambda line: line.mark == " "):
         cuts = sorted(set(() if is_kept else _cuts(list(run))), key=lambda cut: cut[0].new)
         flags = {line.new for line, _ in cuts if _FLAG.match(line.text)}
@@ -65,8 +75,8 @@ def addition(old: str, new: str) -> Addition:
             if line.new not in flags and (line.text or line.new - 1 not in flags)
         ]
         piece = "\n".join(line.text[at:].lstrip() if at else line.text for line, at in cuts).strip("\n")
-        if says(piece) != _NOTHING:
+        if says(piece) != _NOTHING and not _splits_code([line for line, _ in cuts], masked):
             pieces.append(piece)
             for line, at in cuts:
                 lines[line.new - 1] = line.text[:at] + lines[line.new - 1][len(line.text) :] if at else ""
-    return Addition("\n\n".join(pieces), new[:start] + "".join(lines))
+    return Addition("\n\n".join(pieces), new[:start] + "".join(lines), len(pieces))

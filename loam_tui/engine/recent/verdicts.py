@@ -14,6 +14,8 @@ from loam_tui.memory.flags import remove_flags
 from loam_tui.routing.judgement import Destination
 from loam_tui.routing.rubric import Admission
 
+_MOST_PLACES = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
@@ -21,6 +23,7 @@ class Assessment:
     admission: Admission | None = None  # None when there is no new text to judge
     move_to: Destination | None = None  # where `move` would take it; None if it may stay
     text: str = ""  # what was judged: a new page, or what was added to an older one
+    is_scattered: bool = False  # added here and there: the pieces make sense only where they stand
 
 
 _Known = tuple[dict[str, Document], dict[Item, Assessment]]
@@ -32,9 +35,10 @@ def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> Assessment:
         return Assessment("deleted without being archived")
     if document.source_path:
         return Assessment(f"the code page of {document.source_path}")
-    text = snapshot.memory.text(item.path)
+    text, places = snapshot.memory.text(item.path), 1
     if item.change == "modified":
-        if not (text := addition(old_text(snapshot, item), text).text):
+        text, _, places = addition(old_text(snapshot, item), text)
+        if not text:
             return Assessment("reworded or shortened")
     elif document.kind == "guidance":
         return Assessment("a guidance file")
@@ -48,9 +52,12 @@ def _assess(engine: Engine, snapshot: Snapshot, item: Item) -> Assessment:
             adds_nothing=False,
             summary=f"D1: {passing.evidence}",
         )
-    home = "guidance" if document.kind == "guidance" else "wiki"
+    if places > _MOST_PLACES:
+        return Assessment(admission.summary, admission, None, text, is_scattered=True)
+    # What deserves a page may still have to stand in guidance, which every agent loads.
+    homes = ("guidance", "wiki") if document.kind == "guidance" else ("wiki",)
     is_misplaced = admission.verdict == "amend" or (
-        admission.verdict != "unsure" and admission.destination != home
+        admission.verdict != "unsure" and admission.destination not in homes
     )
     return Assessment(admission.summary, admission, admission.destination if is_misplaced else None, text)
 

@@ -44,7 +44,6 @@ class CheckpointsPane(Pane[Checkpoint]):
     def __init__(self, number: int) -> None:
         super().__init__(number)
         self._heads: dict[str, Checkpoint] = {}
-        self._unsaved: dict[str, str] = {}
 
     def items(self, snapshot: Snapshot, view: str) -> Sequence[Checkpoint]:
         self._heads = heads(snapshot.work.checkpoints)
@@ -125,9 +124,7 @@ class CheckpointsPane(Pane[Checkpoint]):
             new = NewCheckpoint(answer["scope"], answer["reason"] or REASONS[0], (stream,), answer["intent"])
 
             def write(engine: Engine) -> Outcome:
-                self._unsaved = answer  # offered again if it is refused
                 path, outcome = save_checkpoint(engine, snapshot, new)
-                self._unsaved = {}
                 return Outcome(outcome.message, (path,))
 
             self.act(write, lambda outcome: self.select(outcome.changed[0]))
@@ -141,8 +138,6 @@ class CheckpointsPane(Pane[Checkpoint]):
                 Field("intent", "What you mean to do on return"),
                 Field("reason", f"Reason ({', '.join(REASONS)})", placeholder=REASONS[0]),
             ]
-            self.form(
-                "New checkpoint", [f._replace(value=self._unsaved.get(f.name, f.value)) for f in asked], save
-            )
+            self.form("New checkpoint", asked, save)
 
         self.compute(lambda engine: suggest(snapshot), ask)

@@ -73,7 +73,6 @@ class ScarsPane(Pane[Scar | Remark]):
 
     def __init__(self, number: int) -> None:
         super().__init__(number)
-        self._unsaved: dict[str, str] = {}
 
     def items(self, snapshot: Snapshot, view: str) -> Sequence[Scar | Remark]:
         scars = snapshot.scars
@@ -160,11 +159,9 @@ class ScarsPane(Pane[Scar | Remark]):
     def action_record(self) -> None:
         def save(answer: dict[str, str]) -> None:
             def record(engine: Engine) -> Outcome:
-                self._unsaved = answer
                 scar = engine.scars.record(
                     answer["context"], answer["action"], answer["error"], answer["instead"]
                 )
-                self._unsaved = {}
                 return Outcome(f"Recorded scar {scar.id}.", (scar.id,))
 
             self.act(record, lambda outcome: self.select(outcome.changed[0]))
@@ -175,7 +172,7 @@ class ScarsPane(Pane[Scar | Remark]):
             Field("instead", "What to run instead"),
             Field("context", "Context"),
         ]
-        self.form("Record a scar", [f._replace(value=self._unsaved.get(f.name, "")) for f in asked], save)
+        self.form("Record a scar", asked, save)
 
     def action_try(self) -> None:
         book = self.engine.scars

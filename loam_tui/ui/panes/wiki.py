@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
@@ -17,6 +18,7 @@ from loam_tui.engine.recent import Item as Written
 from loam_tui.engine.snapshot import Page, Snapshot
 from loam_tui.engine.status import cannot_judge
 from loam_tui.memory.workspace import read_text
+from loam_tui.ui.dialogs import Field
 from loam_tui.ui.keys import key
 from loam_tui.ui.lines import Block
 from loam_tui.ui.markdown import file_blocks, markdown_blocks
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from loam_tui.engine.search import Hit
 
 _HITS = 50
+_SEEN_AT_ONCE = 8
 _GAP_LOOKS = {
     "flag": ("⚑", "accent"),
     "contradiction": ("≠", "error"),
@@ -53,12 +56,15 @@ Entry: TypeAlias = "Page | Written | Gap | Hit | Guest"
 
 
 def _note(page: Page) -> tuple[str, str]:
-    """A few words on its state, and those of them that must stay in sight."""
+    """A few words on its state, and two that will do where there is no room for them."""
     if page.status != "stale" and page.flagged:
         return f"flagged: {page.flag_reason}", ""
     if evidence := page.verdict.evidence:
         words = evidence[0].short
-        ending = "" if evidence[0].trigger in ("F3", "F4") else words.rpartition(" ")[2]
+        verb = words.rpartition(" ")[2]
+        ending = (
+            "" if evidence[0].trigger in ("F3", "F4") else f"{'name' if verb == 'gone' else 'file'} {verb}"
+        )
         return "⚑ " * page.flagged + words + f" +{len(evidence) - 1}" * (len(evidence) > 1), ending
     return page.status, ""
 
@@ -95,7 +101,6 @@ class WikiPane(Pane[Entry]):
         self._guest: tuple[int, Guest] | None = None  # with its place in the list
         self._names: tuple[object, Counter[str]] = (None, Counter())
         self._settled: set[str] = set()  # dealt with, and hidden until the refresh says so too
-        self._unsaved: dict[str, str] = {}  # by page, the reason of a flag that was refused
         self._capture = Capture(self)
         self._recent = Recent(self)
 
@@ -127,7 +132,7 @@ class WikiPane(Pane[Entry]):
             return self._recent.row(item, name)
         if isinstance(item, Gap):
             symbol, tone = _GAP_LOOKS[item.kind]
-            return Row(symbol, name, f"{item.kind}: {item.text}".replace("`", ""), tone)
+            return Row(symbol, item.text.replace("`", ""), f"{item.kind} in {name}", tone)
         page = item if isinstance(item, Page) else self.snapshot and self.snapshot.page(item.path)
         symbol, tone = wiki_tabs.look_of(page) if page else ("·", "muted")
         if not isinstance(item, Page | Guest):
@@ -297,17 +302,15 @@ class WikiPane(Pane[Entry]):
 
     def _settle(self, paths: list[str], work: Callable[[Engine], Outcome]) -> None:
         """Do what ends a review, then go on to the next page that needs one."""
-
-        def go_on() -> None:
-            if self.current is None or self.current.path not in paths or self._guest:
-                return
-            for item in (*self.shown[self.cursor :], *reversed(self.shown[: self.cursor])):
-                if item.path not in paths and (not isinstance(item, Page) or item.needs_review):
-                    self.select(self.key(item))
-                    return
+        # In the order of now: a scan that meets the action half way may sort the page anywhere.
+        around = (*self.shown[self.cursor :], *reversed(self.shown[: self.cursor]))
 
         def settled(_: Outcome) -> None:
-            go_on()
+            if self.current is not None and self.current.path in paths and not self._guest:
+                for item in around:
+                    is_waiting = item.path not in paths and (not isinstance(item, Page) or item.needs_review)
+                    if is_waiting and self.select(self.key(item)):
+                        break
             self._settled.update(paths)
             self.relist()
 
@@ -321,12 +324,12 @@ class WikiPane(Pane[Entry]):
 
         snapshot, paths = self._paths()
 
-        def save(reason: str) -> None:
-            self._unsaved = dict.fromkeys(paths, reason)
-            self.act(lambda engine: flag(engine, snapshot, paths, reason), lambda _: self._unsaved.clear())
+        def save(answer: dict[str, str]) -> None:
+            self.act(lambda engine: flag(engine, snapshot, paths, answer["reason"]))
 
-        unsaved = self._unsaved.get(paths[0], "")
-        self.prompt(f"Flag {self._naming(paths)}", save, "What is wrong? (optional)", unsaved)
+        self.form(
+            f"Flag {self._naming(paths)}", [Field("reason", placeholder="What is wrong? (optional)")], save
+        )
 
     def action_unflag(self) -> None:
         from loam_tui.engine.review import unflag
@@ -338,7 +341,13 @@ class WikiPane(Pane[Entry]):
         from loam_tui.engine.review import confirm
 
         snapshot, paths = self._paths()
-        self._settle(paths, lambda engine: confirm(engine, snapshot, paths))
+        go = partial(self._settle, paths, lambda engine: confirm(engine, snapshot, paths))
+        if len(paths) > _SEEN_AT_ONCE and (
+            wrong := [p.path for p in snapshot.urgent if p.path in self.marks]
+        ):
+            self.confirm(f"Confirm {len(paths):,} pages, with these stale or flagged?", wrong, "Confirm", go)
+        else:
+            go()
 
     def action_correct(self) -> None:
         from loam_tui.engine.drafts import Draft

@@ -101,7 +101,7 @@ def _story(snapshot: Snapshot, page: Page, story: "Explanation") -> Iterator[Blo
 
 def why(snapshot: Snapshot, page: Page) -> Iterator[Block]:
     document, evidence = page.document, page.verdict.evidence
-    status = headline(page.status, LOOKS[page.status][1], (evidence[0] if evidence else page.verdict).summary)
+    status = headline(page.status, LOOKS[page.status][1], page.verdict.summary)
     flags = [
         headline("flagged", "accent", f"{flag.reason or 'no reason given'} ({flag.day})")
         for flag in document.flags
