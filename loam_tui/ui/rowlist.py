@@ -14,6 +14,7 @@ from loam_tui.ui.scrolled import Scrolled, finished
 from loam_tui.ui.typeset import typeset
 
 T = TypeVar("T")
+_NARROW = 36
 _MEASURED_ROWS = 50
 _CACHED_ROWS = 500
 
@@ -134,18 +135,18 @@ class RowList(Scrolled, Generic[T]):
         symbol, name, note = (one_line(text, 300) for text in row[:3])
         symbol += " " * bool(symbol)
         room = max(4, width - 2 - cell_len(symbol))
-        fair = min(self._name_width, room * (11 if room > 36 else 8) // 20)
+        fair = min(self._name_width, room * (11 if room > _NARROW else 8) // 20)
         least = min(cell_len(note), max(7, cell_len(row.brief))) + 2
         name_width = min(room, max(fair, min(cell_len(name), room - least)))
         has_note = bool(note) and room - name_width >= 9
+        note = _fit(note, room - name_width - 2, one_line(row.brief)) if has_note else ""
+        if row.brief and room <= _NARROW:  # too narrow for a column, so the notes end together instead
+            note = " " * (len(note) - len(note.rstrip())) + note.rstrip()
         pieces = [
             Segment("●" if is_marked else "▸" if cursor else " ", ink("accent" if is_marked else "primary")),
             Segment(symbol, ink(row.tone)),
             Segment(_fit(name, name_width if has_note else room), ink("accent") if is_marked else None),
-            Segment(
-                f"  {_fit(note, room - name_width - 2, one_line(row.brief))}" if has_note else "",
-                ink("muted"),
-            ),
+            Segment(f"  {note}" * has_note, ink("muted")),
         ]
         strip = finished(pieces, width, ink("base"))
         return Strip(Segment.apply_style(strip, post_style=ink(cursor)), width) if cursor else strip

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from loam_tui.engine.search import Hit
 
 _HITS = 50
+_LONG_GAP = 40  # characters: such a text gets its whole row
 _SEEN_AT_ONCE = 8
 _GAP_LOOKS = {
     "flag": ("⚑", "accent"),
@@ -82,7 +83,10 @@ class WikiPane(Pane[Entry]):
     STARTERS = ("wiki.search", "wiki.remember")
     VIEWS = ("Review", "All", "Recent", "Gaps", "Search")
     SLOW_VIEWS = ("Recent", "Gaps", "Search")
-    LEGEND = tuple(f"{symbol} {status}" for status, (symbol, _) in wiki_tabs.LOOKS.items())
+    LEGEND = (
+        *(f"{symbol} {status}" for status, (symbol, _) in wiki_tabs.LOOKS.items()),
+        *(f"{symbol} {kind} (in Gaps)" for kind, (symbol, _) in _GAP_LOOKS.items() if kind != "flag"),
+    )
     TABS = ("Why", "Page", "Diff", "Links", "History")
     BINDINGS: ClassVar[list[BindingType]] = [
         key("a", "accept", "accept", "In Recent: accept what an agent wrote", id="wiki.accept"),
@@ -132,7 +136,8 @@ class WikiPane(Pane[Entry]):
             return self._recent.row(item, name)
         if isinstance(item, Gap):
             symbol, tone = _GAP_LOOKS[item.kind]
-            return Row(symbol, item.text.replace("`", ""), f"{item.kind} in {name}", tone)
+            where = f"{item.kind} in {name}" * (len(item.text) < _LONG_GAP)
+            return Row(symbol, item.text.replace("`", ""), where, tone)
         page = item if isinstance(item, Page) else self.snapshot and self.snapshot.page(item.path)
         symbol, tone = wiki_tabs.look_of(page) if page else ("·", "muted")
         if not isinstance(item, Page | Guest):
