@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from benchmarks.generate import generate
 
+_WIDE = 30  # cited files, and as many pages
 LOAM = str(Path(sys.executable).with_name("loam-tui"))
 
 
@@ -65,6 +66,15 @@ def _checked_cold(root: Path) -> Run:
     return done
 
 
+def _commit(root: Path, parent: str) -> str:
+    git(root, "add", "--update")
+    tree = git(root, "write-tree", "--missing-ok").strip()  # a clone may lack large blobs
+    git(
+        root, "update-ref", "HEAD", made := git(root, "commit-tree", tree, "-p", parent, "-m", "Edit").strip()
+    )
+    return made
+
+
 def measure(root: Path, runs: int) -> dict[str, Result]:
     """Changes `root`: give it a copy. G is measured again beside every run, so that drift cancels."""
     logs: list[float] = []
@@ -91,17 +101,25 @@ def measure(root: Path, runs: int) -> dict[str, Result]:
         (root / cited[number * len(cited) // runs]).unlink()
         edited = status("status after one edit")
         git(root, "checkout", "-qb", f"bench-{number}")
-        git(root, "add", "--update")
-        tree = git(root, "write-tree", "--missing-ok").strip()  # a clone may lack large blobs
-        git(root, "update-ref", "HEAD", git(root, "commit-tree", tree, "-p", start, "-m", "Remove").strip())
+        _commit(root, start)
         assert status("status after one commit") == edited
         assert edited["stale"] >= same["stale"]
         git(root, "checkout", "-q", start)
         assert status("status after a switch of branch") == same
+    pages = sorted({page for path in cited for page in notices["cited"][path]})
+    for path in (*cited[:_WIDE], *pages[:_WIDE]):
+        (root / path).write_bytes((root / path).read_bytes() + b"\n")
+    wide = _commit(root, start)
+    for _ in range(runs):
+        git(root, "checkout", "-q", start)
+        run(root, LOAM, "status")
+        git(root, "checkout", "-q", wide)
+        assert status(f"status after a switch of {2 * _WIDE} files")["total"] == same["total"]
     g = statistics.median(logs)
     results = {"G": Result(g, float("inf"), "s")}
     for name, done in taken.items():
         target = {"freshness": 5, "lint": 8}.get(name.partition(",")[0], 0.75 if "after" in name else 0.5)
+        target = float("inf") if name.endswith(" files") else target
         results[name] = Result(statistics.median(one.seconds for one in done) / g, target, "G")
     results["freshness, no cache: memory"] = Result(
         max(r.megabytes for r in taken["freshness, no cache"]), 400, "MB"

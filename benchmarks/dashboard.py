@@ -59,7 +59,7 @@ def p95(times: Sequence[float]) -> float:
 
 def _quitting(root: Path) -> Result:
     with dashboard(root) as app:
-        app.wait_for("reading|scanning")
+        app.wait_for("reading|up to date")
         time.sleep(0.3)
         leaving = app.quit()
         time.sleep(0.1)
@@ -185,6 +185,11 @@ def measure(workspace: str, runs: int = 5, keys: int = 60, refreshes: int = 1000
             with dashboard(root) as app:
                 app.wait_for("▸")
                 results["key to cursor, cold scan"] = _while_scanning(app, bare)
+        shutil.rmtree(root / ".loam")
+        with dashboard(root) as app:
+            verdicts = app.wait_for(r"\d (?:stale|changed)")
+            app.wait_for("up to date")
+        results["verdicts on screen, no cache"] = Result(verdicts / git_log(root), inf, "G")
         results |= _starting(root, 2 * runs, is_cached=True)
         with dashboard(root) as app, running("-c", BARE_LIST) as bare:
             app.wait_for("up to date")

@@ -57,5 +57,7 @@ def demo(folder: str | None) -> None:
     try:
         _open(root)
     finally:
-        if temporary:
-            shutil.rmtree(temporary, ignore_errors=True)
+        for folder in (
+            [temporary] * 2 if temporary else ()
+        ):  # a last write of the cache may cross the first try
+            shutil.rmtree(folder, ignore_errors=True)

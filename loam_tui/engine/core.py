@@ -107,5 +107,6 @@ class Engine:
         return ignored_paths(self._git)
 
     def close(self) -> None:
-        """End git's processes, and with them any scan."""
+        """End git's processes, and with them any scan. What that still finds is not stored."""
+        self.cache.on_disk = False
         self._git.close()

@@ -8,12 +8,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from loam_tui.base.errors import LoamError
+from loam_tui.base.parallel import MIN_BATCH
 from loam_tui.engine import collector
 from loam_tui.engine.core import Engine
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.memory.workspace import Progress
 
 if TYPE_CHECKING:
+    from loam_tui.engine.first_scan import FirstScan
     from loam_tui.engine.watch import Watcher
 
 _HOLD_SECONDS = 0.025
@@ -31,7 +33,7 @@ class Live:
     """Calls back from a background thread. A failed scan goes to `fail`, and the next change tries again.
 
     A change is published twice: at once with the earlier findings and False, then with new ones and True.
-    Before a first scan with no cache, `unread` gets the pages that it will read.
+    Before a large wiki's first scan, `unread` gets the pages that it will read.
     """
 
     def __init__(
@@ -56,6 +58,8 @@ class Live:
         self._uncollected = 0
         self._scanner = threading.Thread(target=self._run, daemon=True, name="scanner")
         self._say = say
+        self._starting = threading.Lock()
+        self._first_scan: FirstScan | None = None
         self._watcher: Watcher | None = None
 
     def start(self) -> None:
@@ -80,8 +84,11 @@ class Live:
 
     def stop(self) -> None:
         """Returns at once, even in mid-scan, and leaves no process behind."""
-        self._stopping = True
+        with self._starting:
+            self._stopping = True
         self._wake.set()
+        if self._first_scan:
+            self._first_scan.stop()
         self._engine.close()
         if self._watcher:
             self._watcher.stop()
@@ -99,14 +106,27 @@ class Live:
         if not self._stopping:
             self._publish(snapshot, is_whole)
 
+    def _scan_first(self, pages: list[str]) -> None:
+        from loam_tui.engine.first_scan import FirstScan
+
+        if self._unread:
+            self._unread(pages)
+        with self._starting:
+            if self._stopping or self._engine.cache.path("") is None:
+                return
+            self._first_scan = FirstScan(self._engine.root)
+        self._first_scan.wait(self._progress)
+
     def _scan(self) -> None:
         if self._snapshot and not self._everything.is_set():
             if (scars := self._engine.read_scars()) != self._snapshot.scars:
                 self._show(replace(self._snapshot, scars=scars), True)
             return
         self._everything.clear()
-        if self._unread and self._snapshot is None:
-            self._unread(self._engine.unread_pages())
+        if self._snapshot is None and len(pages := self._engine.unread_pages()) > MIN_BATCH:
+            self._scan_first(pages)
+        if self._stopping:
+            return
         snapshot = self._engine.refresh(progress=self._report)
         self._show(replace(snapshot, findings=self._snapshot.findings if self._snapshot else None), False)
         if not self._stopping:

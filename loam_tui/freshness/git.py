@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import git
 
 MAX_BLOB_BYTES = 4_000_000
-_SINGLE_READS = 4  # after one edit that is all that is needed, and it is quicker than importing GitPython
+_SINGLE_READS = 12  # enough after a small change, and quicker than importing GitPython
 _OPTIONS = ("core.fsmonitor=false", "safe.bareRepository=explicit", "log.showSignature=false", "gc.auto=0")
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -108,10 +108,10 @@ class Git:
         return os.fsdecode(output)
 
     def _single_blob(self, oid: str) -> bytes | None:
-        with contextlib.suppress(GitError):
-            if int(self.run("cat-file", "-s", oid)) <= MAX_BLOB_BYTES:
-                return os.fsencode(self.run("cat-file", "blob", oid))
-        return None
+        with self._start(("cat-file", "blob", oid), subprocess.PIPE) as process:
+            data = process.stdout.read(MAX_BLOB_BYTES + 1) if process.stdout else b""
+        self._running.discard(process)
+        return data if len(data) <= MAX_BLOB_BYTES and process.returncode == 0 else None
 
     def blob(self, oid: str) -> bytes | None:
         """A blob's bytes, from one long-lived `cat-file`. None if it is too large or this clone lacks it."""

@@ -6,10 +6,12 @@ before the others. So a commit's ancestors are a few ranges of numbers, and each
 """
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache, cached_property
 from itertools import count
+from typing import overload
 
-from msgspec import Struct
+from msgspec import Struct, field, msgpack
 
 from loam_tui.memory.dates import Moment
 
@@ -30,20 +32,47 @@ class Commit(Struct, frozen=True, array_like=True, gc=False):
         return self.authored + (0 if moment.has_zone else self.offset) <= moment.end
 
 
+class _Commits(Sequence[Commit]):
+    """Most runs look at a few commits of many thousands, so each stays packed until it is asked for."""
+
+    def __init__(self, packed: list[bytes]) -> None:
+        self._packed = packed
+        self._unpack = cache(msgpack.Decoder(Commit).decode)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    @overload
+    def __getitem__(self, n: int) -> Commit: ...
+    @overload
+    def __getitem__(self, n: slice) -> list[Commit]: ...
+    def __getitem__(self, n: int | slice) -> Commit | list[Commit]:
+        return (
+            [*map(self._unpack, self._packed[n])] if isinstance(n, slice) else self._unpack(self._packed[n])
+        )
+
+
 class History(Struct, frozen=True, array_like=True, dict=True):
     shallow: tuple[str, ...]  # the commits whose parents this clone lacks
-    commits: list[Commit]
-    parents: list[tuple[int, ...]]
-    touching: dict[str, list[int]]  # path -> the commits that changed it, ascending
-    chains: list[int]  # each commit's first-parent chain, named by its oldest member
+    ids: list[str] = field(default_factory=list)
+    packed: list[bytes] = field(default_factory=list)
+    parents: list[tuple[int, ...]] = field(default_factory=list)
+    touching: dict[str, list[int]] = field(
+        default_factory=dict
+    )  # path -> the commits that changed it, ascending
+    chains: list[int] = field(default_factory=list)  # each commit's first-parent chain, by its oldest member
+
+    @cached_property
+    def commits(self) -> Sequence[Commit]:
+        return _Commits(self.packed)
 
     @property
     def head(self) -> int:
-        return len(self.commits) - 1
+        return len(self.ids) - 1
 
     @cached_property
     def number(self) -> dict[str, int]:
-        return {commit.id: n for n, commit in enumerate(self.commits)}
+        return dict(zip(self.ids, count()))
 
     @cached_property
     def cut(self) -> set[int]:
@@ -60,7 +89,7 @@ class History(Struct, frozen=True, array_like=True, dict=True):
             main.add(at[0])
             at = [*(new.get(at[0]) or self.commits[self.number[at[0]]]).parents]
         kept = self.number[at[0]] + 1 if at else 0
-        dropped = self.commits[kept:]
+        dropped = [*self.commits[kept:]]
         unknown = {oid: commit for oid, commit in new.items() if oid not in self.number}
         added = _parents_first(unknown | {commit.id: commit for commit in dropped}, head)
 
@@ -79,7 +108,9 @@ class History(Struct, frozen=True, array_like=True, dict=True):
             goes_on = own and chains[own[0]] != _MAIN and tips[chains[own[0]]] == own[0]
             chains.append(_MAIN if commit.id in main else chains[own[0]] if goes_on else n)
             tips[chains[n]] = n
-        return History(self.shallow, self.commits[:kept] + added, parents, touching, chains)
+        ids = self.ids[:kept] + [commit.id for commit in added]
+        packed = [*self.packed[:kept], *map(msgpack.encode, added)]
+        return History(self.shallow, ids, packed, parents, touching, chains)
 
     def first_parent(self, n: int) -> int:
         return self.parents[n][0] if self.parents[n] else -1

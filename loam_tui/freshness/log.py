@@ -47,8 +47,8 @@ def start_reading(git: Git, tree: Tree) -> None:
 def load_history(git: Git, cache: Cache, tree: Tree) -> History:
     history = cache.get("history", History) if tree.head else None
     if history is None or history.shallow != tree.shallow:
-        history = History(tree.shallow, [], [], {}, [])
-    known = [commit.id for commit in history.commits[-1:]]
+        history = History(tree.shallow)
+    known = history.ids[-1:]
     if tree.head and known != [tree.head]:
         new = read_commits(git, "--ignore-missing", tree.head, *(f"^{oid}" for oid in known))
         cache.put("history", history := history.moved_to(tree.head, new))

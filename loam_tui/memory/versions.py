@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from loam_tui.memory.document import NamedVersion
 
-_NUMBER = re.compile(
-    r"[0-9](?:(?<![\w.].)|(?<=v.)(?<![\w.]..))\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/:-]|[.,]\d)", re.ASCII
-)
+# Sought in a copy whose digits are all 0: a pattern that starts with one character is ten times as quick.
+_NUMBER = re.compile(rb"0(?:(?<![\w.].)|(?<=v.)(?<![\w.]..))0{0,3}(?:\.0{1,4}){0,2}(?![\w%/:-]|[.,]0)")
+_TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _NAME_BEFORE = re.compile(
     r"""(?<![\w@/.-])(@?[A-Za-z][\w./-]*\w)[`*"']*
         (?P<gap> (?:\ (?:is\ )?(?:pinned\ (?:at|to)|at|version))*[\ :|(=@~^`*"']+ | \ ?[<>]=?\ ?)\Z""",
@@ -53,17 +53,18 @@ def _could_name_a_major(before: str) -> bool:
 
 def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
     line, counted = first_line, 0
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(text.encode("ascii", "replace").translate(_TO_ZEROS)):
+        number = text[match.start() : match.end()]
         before = text[max(0, match.start() - 100) : match.start()].rpartition("\n")[2]
         has_v, before = before.endswith("v"), before.removesuffix("v")
         before = _LINK_END.sub(" ", before) if before.endswith(") ") else before
-        if "." not in match[0] and not has_v and not _could_name_a_major(before):
+        if "." not in number and not has_v and not _could_name_a_major(before):
             continue
         if not (
             named := _NAME_BEFORE.search(before, len(" ".join(before.split(" ")[:-5])))
         ) or _NUMBERED_THINGS.fullmatch(name := package_name(named[1])):
             continue
-        dots, is_marked = match[0].count("."), has_v or "@" in named["gap"]
+        dots, is_marked = number.count("."), has_v or "@" in named["gap"]
         is_proper = not named[1].islower() and named["gap"] == " "
         is_hedged = (
             {"<", ">"} & set(named["gap"])
@@ -73,4 +74,4 @@ def named_versions(text: str, first_line: int) -> Iterator[NamedVersion]:
         if (dots or is_marked or is_proper) and not is_hedged:
             line, counted = line + text.count("\n", counted, match.start()), match.start()
             is_clear = dots == 2 or (dots == 1 and (is_marked or "version" in named["gap"]))
-            yield NamedVersion(name, match[0], line, is_clear or bool(PLATFORMS.fullmatch(name)))
+            yield NamedVersion(name, number, line, is_clear or bool(PLATFORMS.fullmatch(name)))

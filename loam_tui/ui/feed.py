@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _WARM_SECONDS = 0.5
 _PAINT_SECONDS = 1
-_SLOW = 200  # pages: a scan of more shows its progress, and lists them before it ends
+_SLOW = 200  # pages: a scan of more shows its progress
 # Loaded once the rows are up, so that neither they nor the first key wait for it.
 _FOR_KEYS = [f"loam_tui.engine.{name}" for name in ("undo", "drafts", "fixes", "resume", "recent.actions")]
 
@@ -93,9 +93,8 @@ class Feed:
                 collector.resume()
 
     def _listed(self, paths: list[str]) -> None:
-        if len(paths) > _SLOW:
-            self._unread = paths
-            self._tell()
+        self._unread = paths
+        self._tell()
 
     def _progressed(self, what: str, done: int, total: int) -> None:
         tenths = 10 * done // max(total, 1)

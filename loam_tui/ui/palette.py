@@ -53,6 +53,15 @@ class Palette(Picker[Go]):
             "Commands", list(self._named.values()), 'A command, a page, or plain words: "where were we"'
         )
 
+    def on_mount(self) -> None:
+        if self._board.snapshot is None:
+            self._waiting = self.set_interval(0.1, self._match_again)
+
+    def _match_again(self) -> None:
+        if self._board.snapshot:
+            self._waiting.stop()
+            self.choices.set_items(self.matches(self.box.value), self.choices.cursor)
+
     def _go_to(self, pane: Pane[Any], view: str) -> None:
         self._board.switch_to(pane)
         pane.set_view(view)
@@ -99,6 +108,8 @@ class Palette(Picker[Go]):
         """Commands and pages that have every word come first; then what the words mean; then near misses."""
         snapshot, words = self._board.snapshot, searchable(typed).split()
         near = super().matches(typed)
+        if snapshot is None:
+            self.choices.placeholder = "No command matches. Pages follow when the scan ends."
         if not words or snapshot is None:
             return near
         exact = [c for c in near if all(word in searchable(f"{c[0].name} {c[0].note}") for word in words)]

@@ -26,12 +26,20 @@ class Typeahead:
     def acted(self, paths: Iterable[str]) -> None:
         self.written = {*(self.written or ()), *paths}
 
+    @property
+    def awaits_scan(self) -> bool:
+        """Whether the rows on screen are of a first scan that has yet to end."""
+        app = self._app
+        return app.is_loaded and not (app.board.snapshot or app.feed.trouble) and bool(app.board.pane.shown)
+
     def holds(self, event: events.Key) -> bool:
         """Whether the key has been kept for later."""
         if not self.keys and not self._is_early(event):
             return False
         self.keys.append(event)
         if len(self.keys) == 1:
+            if self.awaits_scan:
+                self._app.notify("Your keys wait until the scan ends. Ctrl+Q quits.")
             self._retry()
         return True
 
@@ -46,10 +54,12 @@ class Typeahead:
         pane = app.board.pane
         if not app.feed.is_behind and pane.snapshot is app.board.snapshot:
             self.written = None
-        if self.written is None or not pane.is_outdated(self.written):
+        if not self.awaits_scan and (self.written is None or not pane.is_outdated(self.written)):
             return False
         own = (c for c in app.board.commands(pane) if (c.binding.id or "").startswith(f"{pane.id}."))
-        return pane.is_expecting or any(key_name(event.key) in command.keys for command in own)
+        return (pane.is_expecting and not self.awaits_scan) or any(
+            key_name(event.key) in command.keys for command in own
+        )
 
     def _retry(self) -> None:
         asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._app.call_later, self._release)

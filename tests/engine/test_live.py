@@ -1,5 +1,6 @@
 """The background scanner follows files, commits, branches and scars."""
 
+import contextlib
 import gc
 import queue
 import threading
@@ -9,6 +10,7 @@ import pytest
 import watchfiles
 
 from loam_tui.engine import collector, live, watch
+from loam_tui.engine.first_scan import FirstScan
 from loam_tui.engine.live import Live
 from tests.freshness.stories import FILE, PAGE, RENAMED, at, begin, status
 
@@ -126,3 +128,13 @@ def test_garbage_that_a_large_scan_set_aside_is_collected_later(follower, monkey
     finally:
         follower.live.stop()
         gc.unfreeze()
+
+
+def test_a_first_scan_fills_the_cache_from_another_process(project):
+    project.commit({f"wiki/p{n}.md": "# P\n" for n in range(60)} | {"wiki/index.md": "", "json.py": "1 / 0"})
+    engine, steps = project.engine(), []
+    assert len(engine.unread_pages()) == 60
+    with contextlib.chdir(project.root):
+        FirstScan(engine.root).wait(lambda *step: steps.append(step))
+    assert ("checking", 50, 60) in steps
+    assert not engine.unread_pages()

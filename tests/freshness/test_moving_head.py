@@ -37,7 +37,7 @@ def walked_blob(commits, oid, path):
 @pytest.mark.parametrize("seed", range(20))
 def test_moved_history_equals_a_fresh_one(seed):
     rng = random.Random(seed)
-    commits, empty = tangle(rng), History((), [], [], {}, [])
+    commits, empty = tangle(rng), History(())
     history = empty
     for head in rng.choices(list(commits), k=8):
         reached = {oid: commits[oid] for oid in ancestors(commits, head)}
@@ -47,7 +47,7 @@ def test_moved_history_equals_a_fresh_one(seed):
         old, history = history, history.moved_to(head, rng.choice([lacking, reached]))
         fresh = empty.moved_to(head, reached)
         assert old.touching == before  # an older snapshot may still be reading it
-        assert (history.commits, history.parents) == (fresh.commits, fresh.parents)
+        assert ([*history.commits], history.parents) == ([*fresh.commits], fresh.parents)
         assert history.touching == fresh.touching
         for oid, n in history.number.items():
             older = {c.id for m, c in enumerate(history.commits) if history.is_ancestor(m, n)}

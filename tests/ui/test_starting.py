@@ -119,12 +119,15 @@ async def test_a_large_wiki_can_be_read_while_its_first_scan_runs(project, monke
     async with Dashboard(str(project.root)).run_test(size=(80, 24)) as pilot:
         ui = Driver(pilot)
         await ui.see("not checked yet")
-        ui.burst(*keys, "c")
+        ui.burst(*keys)
         await ui.see(f"Words of page {len(keys)}.")
-        await ui.until(lambda: any("Still loading" in toast for toast in ui.toasts()))
+        if keys:
+            ui.burst(*"fcold", "enter")
+            await ui.until(lambda: any("wait until the scan ends" in toast for toast in ui.toasts()))
         scanning.set()
         await ui.idle()
         assert ui.selected == selected
         assert "not checked yet" not in ui.text()
         assert "a.py deleted" in ui.pane_text()
-    assert not project.git("status", "--porcelain")
+    assert project.git("diff", "--name-only") == ("wiki/p002.md" if keys else "")
+    assert (": cold" in project.read("wiki/p002.md")) == bool(keys)

@@ -231,7 +231,7 @@ class WikiPane(Pane[Entry]):
     def reload(self, *, from_top: bool = False) -> None:
         """When the scan ends the worst page is selected, unless the person has gone to one."""
         early = self.current if isinstance(self.current, Unread) and self.board.snapshot else None
-        is_chosen = bool(self.cursor or self.typed or self.board.is_reading)
+        is_chosen = bool(self.cursor or self.typed or self.board.is_reading or self.dashboard.typeahead.keys)
         super().reload(from_top=from_top or bool(early))
         if early and is_chosen:
             self.tab = "Page"
