@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from loam_tui.lint.context import Context
 from loam_tui.lint.conventions import ESTABLISHED, HUB, is_habit
@@ -97,14 +98,21 @@ def _metadata(context: Context) -> Iterator[Finding]:
                 yield found("MEM006", path, 0, f"collection_path is {named}", target=named)
 
 
+def _can_rotate(context: Context, path: str) -> bool:
+    from loam_tui.lint.rotation import split_log
+
+    return split_log(context.memory.text(path), MAX_LOG_LINES) is not None
+
+
 def _log(context: Context, pages: dict[str, Document]) -> Iterator[Finding]:
     log = context.documents.get(context.layout.log or "")
     if log and log.lines > MAX_LOG_LINES:
-        from loam_tui.lint.rotation import split_log
-
         has_archive = any(name.startswith("log-archive/") for name in pages)
         is_never_rotated = log.lines > 2 * MAX_LOG_LINES and not has_archive
-        can_rotate = split_log(context.memory.text(log.path), MAX_LOG_LINES) is not None
+        stamps = {log.path: log.digest}
+        can_rotate = context.cache.memo("lint-rotation", bool, stamps, partial(_can_rotate, context))[
+            log.path
+        ]
         message = f"it has {log.lines:,} lines"
         if not can_rotate:
             message += "; rotate it by hand, as its entries are undated, out of order, generated or too long"
