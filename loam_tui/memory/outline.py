@@ -182,7 +182,8 @@ class Outline:
             line = self.lines[later]
             if line.strip():
                 is_lazy = later == end and self._is_prose[later] and not _HEADING.match(line)
-                if _RULE.fullmatch(line) or not (line[0] in " \t" or is_lazy):
+                is_same_code = not (self._is_prose[later] or self._is_prose[end - 1])
+                if not is_same_code and (_RULE.fullmatch(line) or not (line[0] in " \t" or is_lazy)):
                     break
                 end = later + 1
         line = self.lines[number]

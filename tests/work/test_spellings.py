@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from loam_tui.cli import work_input
-from loam_tui.memory.plan_edits import add_dependency
+from loam_tui.memory.plan_edits import add_dependency, set_task_field
 from tests.work.samples import PLAN_PATH, checkpoint_of, markers, note, plan_of, plan_text
 
 
@@ -134,3 +134,8 @@ def test_a_comment_or_quotes_change_no_value(form):
 def test_a_task_is_quoted_in_its_brief(project):
     project.commit({PLAN_PATH: plan_text()})
     assert "> - **Mood:** hopeful" in project.json("plan", "start", "T1")["brief"].split("\n")
+
+
+def test_a_field_is_never_added_inside_a_code_block():
+    text = set_task_field("## T3: C\nStatus: [~]\n\n  ```\nmake\n```\n", "T3", "Outcome", "zz")
+    assert plan_of(text).tasks[0].outcome == "zz"
