@@ -89,13 +89,16 @@ def _starting(root: Path, runs: int, *, is_cached: bool) -> dict[str, Result]:
 
 
 def _while_scanning(app: Terminal, bare: Terminal) -> Result:
-    """Move down until the scan and its lint have ended."""
+    """Move down until the scan and its lint have ended, or for 30 seconds."""
+    deadline = time.perf_counter() + 30
     busy: list[tuple[float, float]] = []
     is_over = False
     while len(busy) < 5 or not is_over:
         busy.append((app.step(), bare.step()))
         app.rest(0.06)
         is_over |= app.shows("up to date")
+        if time.perf_counter() > deadline:
+            break
     ours, theirs = zip(*busy, strict=True)
     return Result(p95(ours) / p95(theirs), 3, "x a bare list, p95")
 
