@@ -45,7 +45,7 @@ class Cache:
     def __init__(self, root: str, *, on_disk: bool = True) -> None:
         self.root = root
         self.on_disk = on_disk and not is_foreign(root)
-        self.give_way: Callable[[], None] = lambda: None  # called between the computations of a `memo`
+        self.give_way: Callable[[], None] = nothing  # called between the computations of a `memo`
         self._values: dict[str, Any] = {}
 
     def path(self, file_name: str) -> str | None:

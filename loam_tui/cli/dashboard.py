@@ -57,7 +57,6 @@ def demo(folder: str | None) -> None:
     try:
         _open(root)
     finally:
-        for folder in (
-            [temporary] * 2 if temporary else ()
-        ):  # a last write of the cache may cross the first try
-            shutil.rmtree(folder, ignore_errors=True)
+        if temporary:
+            for _ in range(2):  # a last write of the cache may cross the first try
+                shutil.rmtree(temporary, ignore_errors=True)

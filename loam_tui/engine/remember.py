@@ -9,7 +9,7 @@ from loam_tui.base.text import count, one_line, plain_lines, printable
 from loam_tui.engine.admit import admit
 from loam_tui.engine.core import Engine
 from loam_tui.engine.outcome import Outcome, outcome_of
-from loam_tui.engine.recent.records import mark_seen
+from loam_tui.engine.recent.records import is_new_page, mark_seen
 from loam_tui.engine.snapshot import Snapshot
 from loam_tui.lint.descriptions import description
 from loam_tui.lint.freshness import spots
@@ -240,8 +240,7 @@ def remember(engine: Engine, snapshot: Snapshot, text: str, choices: Choices | N
         )
     with engine.writer.change(f"remember {one_line(text, 40)}") as change:
         path = write_memory(change, snapshot, text, admission, choices)
-        is_new_page = path and path not in snapshot.memory.documents and "checkpoints/" not in path
-        if path and is_new_page and not engine.by_agent:
+        if path and is_new_page(snapshot, path) and not engine.by_agent:
             mark_seen(change, snapshot, [path])  # the person wrote it, so it is no news
     outcome = outcome_of(change, _message(change, snapshot, admission, choices, path))
     return Remembered(admission, _destination(admission, choices), path, outcome)

@@ -34,10 +34,10 @@ from loam_tui.memory.front import FrontMatterError, body_start, newline_of, read
 from loam_tui.memory.index import link_to, remove_from_indexes, restate_in_index
 from loam_tui.memory.layout import ARCHIVE, Layout
 from loam_tui.memory.log import add_log_entries
-from loam_tui.memory.markdown import blob_id, mask_code, parse_document
+from loam_tui.memory.markdown import CONFLICT_LINE, blob_id, mask_code, parse_document
 
 MAX_REASON = 2000
-_CONFLICT = re.compile(r"^<{7} ", re.M)
+_CONFLICT = re.compile(CONFLICT_LINE, re.M)
 
 
 def reviewable(snapshot: Snapshot, paths: Sequence[str]) -> list[Document]:

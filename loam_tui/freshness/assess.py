@@ -124,7 +124,7 @@ def assess(
     except GitError as error:
         return {path: Verdict("unknown", reason=str(error)) for path in stamps}
     judged = {path: kept[path] for path in stamps}
-    stamped = dict(zip(stamps, zip(stamps.values(), judged.values(), strict=True), strict=True))
+    stamped = {path: (stamp, judged[path]) for path, stamp in stamps.items()}
     if (new := Assessment(ground, tree.head, tree.dirty, stamped)) != old:
         cache.put(CACHE_NAME, new)
     return _with_time(memory, judged, now)

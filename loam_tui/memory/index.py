@@ -12,6 +12,7 @@ from loam_tui.memory.front import newline_of
 from loam_tui.memory.layout import ARCHIVE
 from loam_tui.memory.links import fold
 from loam_tui.memory.markdown import parse_document
+from loam_tui.memory.outline import raw_lines
 from loam_tui.memory.workspace import Memory
 
 OVERVIEW = "## Overview\n\nWhat this project knows that its code does not say. Each page has one line here.\n"
@@ -33,7 +34,7 @@ def first_sentence(line: str) -> str:
 
 def whole_lines(text: str) -> list[str]:
     """The lines with their ends. The last is given one if it has none."""
-    return re.findall(r"[^\n]*\n", text if text.endswith("\n") else text + newline_of(text))
+    return raw_lines(text if text.endswith("\n") else text + newline_of(text))
 
 
 def has_wikilink(path: str) -> bool:

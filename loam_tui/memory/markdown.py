@@ -20,6 +20,7 @@ from loam_tui.memory.links import is_external
 from loam_tui.memory.versions import named_versions
 
 MAX_MENTION = 300
+CONFLICT_LINE = r"^<{7} "
 FLAG_LINE = r"> *Flagged (\d{4}-\d\d-\d\d)(?::[ \t]*([^\r\n]*)|[ \t]*(?=[\r\n]|\Z))"
 
 _PARSER = pyromark.Markdown(
@@ -35,7 +36,7 @@ _DEFINITION = re.compile(rb"^ {0,3}\[(?!\^)[^\[\]\n]{1,300}\]:[ \t]*<?([^\s>]+)>
 _BLOCK_ID = re.compile(rb"(\^[A-Za-z0-9-]+) *$", re.M)
 _HTML_ID = re.compile(r"""\s(?:id|name)\s*=\s*["']?([^"'\s>]+)""", re.I)
 _FLAG = re.compile(b"^" + FLAG_LINE.encode(), re.M | re.I)
-_CONFLICT = re.compile(rb"^<{7} ", re.M)
+_CONFLICT = re.compile(CONFLICT_LINE.encode(), re.M)
 _PROSE = re.compile(rb"^[ \t]*[^\s#]", re.M)
 _BLANK = bytes(byte if byte == 10 else 0 for byte in range(256))
 

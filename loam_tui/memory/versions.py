@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from loam_tui.memory.document import NamedVersion
 
-# Sought in a copy whose digits are all 0: a pattern that starts with one character is ten times as quick.
+# Sought in a copy whose digits are all 0: a pattern that starts with one character is found sooner.
 _NUMBER = re.compile(rb"0(?:(?<![\w.].)|(?<=v.)(?<![\w.]..))0{0,3}(?:\.0{1,4}){0,2}(?![\w%/:-]|[.,]0)")
 _TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _NAME_BEFORE = re.compile(

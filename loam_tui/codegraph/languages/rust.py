@@ -76,7 +76,7 @@ def read(root: Node, language: Language) -> Outline:
 def _crate_name(manifest: str) -> str | None:
     try:
         return str(parse_toml(manifest)["package"]["name"]).replace("-", "_")
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError):
         return None
 
 

@@ -9,7 +9,7 @@ from loam_tui.engine.outcome import Outcome, outcome_of
 from loam_tui.engine.recent import Item
 from loam_tui.engine.recent.additions import addition
 from loam_tui.engine.recent.items import old_text, recent
-from loam_tui.engine.recent.records import mark_seen
+from loam_tui.engine.recent.records import is_new_page, mark_seen
 from loam_tui.engine.recent.verdicts import Assessment, assess
 from loam_tui.engine.remember import Choices, secret_in, write_memory
 from loam_tui.engine.review import naming, why_not_retire
@@ -155,4 +155,4 @@ def move(
 
 def _is_reviewed(snapshot: Snapshot, path: str) -> bool:
     """Whether a file, which may not be there yet, is a page or guidance."""
-    return path in snapshot.verdicts or (path not in snapshot.memory.documents and "checkpoints/" not in path)
+    return path in snapshot.verdicts or is_new_page(snapshot, path)

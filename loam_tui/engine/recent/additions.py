@@ -64,8 +64,9 @@ def addition(old: str, new: str) -> Addition:
     """Front matter, flags, backlinks and edits within a code block are no addition."""
     start = body_start(new)
     lines = raw_lines(new[start:])
-    diff = diff_lines(old[body_start(old) :].replace("\r\n", "\n"), new[start:].replace("\r\n", "\n"))
-    masked, pieces = mask_code(new[start:].replace("\r\n", "\n")).split("\n"), []
+    body = new[start:].replace("\r\n", "\n")
+    diff = diff_lines(old[body_start(old) :].replace("\r\n", "\n"), body)
+    masked, pieces = mask_code(body).split("\n"), []
     for is_kept, run in groupby(diff, key=lambda line: line.mark == " "):
         cuts = sorted(set(() if is_kept else _cuts(list(run))), key=lambda cut: cut[0].new)
         flags = {line.new for line, _ in cuts if _FLAG.match(line.text)}

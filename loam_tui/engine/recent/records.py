@@ -86,6 +86,11 @@ def pin_start(root: str, start: Record, texts: Mapping[str, bytes]) -> None:
         replace_file(os.path.join(folder, "start.json"), msgspec.json.encode(start))
 
 
+def is_new_page(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file that `write_memory` wrote is neither in the memory yet nor a checkpoint."""
+    return path not in snapshot.memory.documents and "checkpoints/" not in path
+
+
 def mark_seen(change: Change, snapshot: Snapshot, paths: list[str]) -> None:
     """Record these pages as reviewed, in the state in which `change` leaves them."""
     pages = dict((_decode(SEEN, change.read_bytes(SEEN)) or Record()).pages)
