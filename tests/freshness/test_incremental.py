@@ -145,7 +145,7 @@ def test_incremental_equals_cold(project, seed):
             assert answer(story.random.choice([dashboard, cli]), now) == expected
         statuses |= {verdict.status for verdict in expected[1].values()}
     dashboard.close()
-    assert len(statuses) > 1
+    assert len(statuses) > 2
 
 
 @pytest.mark.parametrize(
